@@ -1,0 +1,274 @@
+"""The sympy solver: every part's value as it is printed.
+
+It shares no formula with the numpy solver, and takes from it only the eigenvalues and eigenvectors
+that have no short exact form. Eigenvectors are kept as integer directions and their squared lengths,
+so that the arithmetic stays rational until the last step.
+"""
+
+import math
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate, combinations
+
+from pcaquiz.pca.given import Given, Number, principal_minors, rational
+from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.surds import Value, divide, dot, factorize, is_rational, root, tidy
+
+Vector = list[Value]
+Matrix = list[Vector]
+
+
+def transpose(rows: Matrix) -> Matrix:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def _exact(numbers: list[Number] | None) -> Vector:
+    return [rational(x) for x in numbers or []]
+
+
+def simplest(vector: Vector) -> Vector:
+    """The same direction with its first non-zero entry positive, in coprime integers where it can be."""
+    lead = next(x for x in vector if x != 0)
+    if not all(type(x) is int for x in vector):
+        vector = [divide(x, lead) for x in vector]
+        if not all(map(is_rational, vector)):
+            return vector
+        lead = math.lcm(*(x.denominator for x in vector))
+        vector = [int(x * lead) for x in vector]
+    common = math.gcd(*vector) * (1 if lead > 0 else -1)
+    return [x // common for x in vector]
+
+
+def solutions(rows: Matrix) -> Matrix:
+    """Independent solutions of rows · v = 0, for a singular matrix."""
+    d = len(rows)
+    if d == 3:
+        for (a, b, c), (x, y, z) in combinations(rows, 2):
+            cross = [tidy(b * z - c * y), tidy(c * x - a * z), tidy(a * y - b * x)]
+            if any(cross):
+                return [simplest(cross)]
+    row = next(filter(any, rows), None)
+    if row is None:
+        return [[int(i == j) for i in range(d)] for j in range(d)]
+    pivot = next(i for i in range(d) if row[i] != 0)
+    free = [j for j in range(d) if j != pivot]
+    return [
+        simplest([row[pivot] if i == j else -row[j] if i == pivot else 0 for i in range(d)]) for j in free
+    ]
+
+
+def gram_schmidt(vectors: Matrix) -> Matrix:
+    done: Matrix = []
+    for vector in vectors:
+        for earlier in done:
+            share = divide(dot(vector, earlier), dot(earlier, earlier))
+            vector = [tidy(x - share * y) for x, y in zip(vector, earlier, strict=True)]
+        done.append(simplest(vector))
+    return done
+
+
+class Exact:
+    def __init__(self, given: Given) -> None:
+        self.given = given
+        self.size = given.size
+        self.numeric = Numeric.of(given)
+        self.data = [_exact(row) for row in given.data or []]
+        self.points = [_exact(row) for row in given.points]
+        self.direction, self.z, self.u = _exact(given.direction), _exact(given.z), _exact(given.u)
+
+    @cached_property
+    def mean(self) -> Vector:
+        if self.data:
+            return [divide(sum(column), len(column)) for column in transpose(self.data)]
+        return _exact(self.given.mean or [0] * self.size)
+
+    def less_mean(self, rows: Matrix) -> Matrix:
+        return [[tidy(x - mean) for x, mean in zip(row, self.mean, strict=True)] for row in rows]
+
+    @cached_property
+    def products(self) -> Matrix:
+        """The sums of products of the data's deviations."""
+        columns = transpose(self.less_mean(self.data))
+        return [[dot(a, b) for b in columns] for a in columns]
+
+    @cached_property
+    def covariance(self) -> Matrix:
+        if self.data:
+            return [[divide(x, self.given.m) for x in row] for row in self.products]
+        return [_exact(row) for row in self.given.covariance or []]
+
+    @cached_property
+    def variances(self) -> Vector:
+        return [row[i] for i, row in enumerate(self.covariance)]
+
+    @cached_property
+    def correlation(self) -> Matrix:
+        v = self.variances
+        return [[root(x, 1, v[i] * v[j]) for j, x in enumerate(row)] for i, row in enumerate(self.covariance)]
+
+    @property
+    def sigma(self) -> Matrix:
+        return self.correlation if self.given.standardize else self.covariance
+
+    @property
+    def trace(self) -> Value:
+        return -self.characteristic[1]
+
+    @property
+    def origin(self) -> Vector:
+        return [0] * self.size if self.given.standardize else self.mean
+
+    @cached_property
+    def centred(self) -> Matrix:
+        rows = self.less_mean(self.points)
+        if self.given.standardize:
+            return [[root(x, 1, v) for x, v in zip(row, self.variances, strict=True)] for row in rows]
+        return rows
+
+    def form(self, left: Vector, right: Vector) -> Value:
+        """leftᵀ Σ right."""
+        return dot(left, [dot(row, right) for row in self.sigma])
+
+    @cached_property
+    def variance_along(self) -> Value:
+        return divide(self.form(self.direction, self.direction), dot(self.direction, self.direction))
+
+    @cached_property
+    def error_matrix(self) -> Matrix:
+        return [[tidy(-self.given.m * x) for x in row] for row in self.shifted(self.trace)]
+
+    @cached_property
+    def characteristic(self) -> Vector:
+        rows = self.covariance
+        if self.given.standardize:
+            # Similar to the correlation matrix, and rational even where that is not.
+            rows = [[Fraction(x, v) for x in row] for row, v in zip(rows, self.variances, strict=True)]
+        return [1] + [tidy((-1) ** k * sum(principal_minors(rows, k))) for k in range(1, self.size + 1)]
+
+    @cached_property
+    def eigenvalues(self) -> Vector:
+        found: Vector = []
+        for factor, count in factorize(tuple(self.characteristic)):
+            if len(factor) == 2:
+                found += [-factor[1]] * count
+            elif len(factor) == 3:
+                centre = divide(-factor[1], 2)
+                spread = root(1, centre * centre - factor[2])
+                found += [tidy(centre + spread), tidy(centre - spread)]
+            else:
+                # An irreducible cubic has no useful closed form.
+                found += [0.0] * 3
+        found.sort(key=float, reverse=True)
+        return [
+            float(self.numeric.eigenvalues[k]) if isinstance(x, float) else x for k, x in enumerate(found)
+        ]
+
+    def shifted(self, value: Value) -> Matrix:
+        """Σ − value · I."""
+        return [
+            [tidy(x - value) if i == j else x for j, x in enumerate(row)] for i, row in enumerate(self.sigma)
+        ]
+
+    @cached_property
+    def directions(self) -> Matrix:
+        """An eigenvector for each eigenvalue, in its simplest form."""
+        found: Matrix = []
+        for k, value in enumerate(self.eigenvalues):
+            if k < len(found):
+                continue
+            rows = self.shifted(value)
+            exact = not any(isinstance(x, float) for row in rows for x in row)
+            space = gram_schmidt(solutions(rows)) if exact else [[0.0]]
+            if any(isinstance(x, float) for vector in space for x in vector):
+                space = [self.numeric.spectrum.vectors[:, k].tolist()]
+            found += space
+        return found
+
+    @cached_property
+    def norms(self) -> Vector:
+        """The directions' squared lengths."""
+        return [dot(v, v) for v in self.directions]
+
+    def scaled(self, rows: Matrix, tops: Vector, bottoms: Vector | None = None) -> Matrix:
+        """Column k divided by direction k's length, and multiplied by √(tops[k] / bottoms[k])."""
+        sizes = [tidy(n * b) for n, b in zip(self.norms, bottoms, strict=True)] if bottoms else self.norms
+        return [[root(*terms) for terms in zip(row, tops, sizes, strict=True)] for row in rows]
+
+    @cached_property
+    def P(self) -> Matrix:
+        return self.scaled(transpose(self.directions), [1] * self.size)
+
+    @property
+    def eigenvectors(self) -> Matrix:
+        return transpose(self.P)
+
+    @property
+    def angle(self) -> Value:
+        x, y = self.directions[0]
+        degrees = math.degrees(math.atan2(float(y), float(x)))
+        return round(degrees) if 0 in (x, y) or abs(x) == abs(y) else degrees
+
+    @cached_property
+    def projections(self) -> Matrix:
+        """Each centred observation times each direction."""
+        return [[dot(row, v) for v in self.directions] for row in self.centred]
+
+    @cached_property
+    def scores(self) -> Matrix:
+        return self.scaled(self.projections, [1] * self.size)
+
+    @property
+    def score_covariance(self) -> Matrix:
+        return [[x if i == j else 0 for j in range(self.size)] for i, x in enumerate(self.eigenvalues)]
+
+    @cached_property
+    def standardized_scores(self) -> Matrix:
+        return self.scaled(self.projections, [1] * self.size, self.eigenvalues)
+
+    @cached_property
+    def loadings(self) -> Matrix:
+        return self.scaled(transpose(self.directions), self.eigenvalues)
+
+    @cached_property
+    def variable_correlations(self) -> Matrix:
+        return [
+            self.scaled([row], self.eigenvalues, [self.sigma[i][i]] * self.size)[0]
+            for i, row in enumerate(transpose(self.directions))
+        ]
+
+    @cached_property
+    def from_scores(self) -> Vector:
+        return [tidy(x + dot(row, self.z)) for x, row in zip(self.origin, self.P, strict=True)]
+
+    @cached_property
+    def from_factors(self) -> Vector:
+        return [tidy(x + dot(row, self.u)) for x, row in zip(self.origin, self.loadings, strict=True)]
+
+    @cached_property
+    def explained(self) -> Vector:
+        return [divide(x, self.trace) for x in self.eigenvalues]
+
+    @cached_property
+    def cumulative(self) -> Vector:
+        return [divide(tidy(x), self.trace) for x in accumulate(self.eigenvalues[:-1])] + [1]
+
+    @cached_property
+    def reconstruction(self) -> Matrix:
+        kept = range(self.given.components)
+        axes = transpose([[divide(x, self.norms[k]) for x in self.directions[k]] for k in kept])
+        return [
+            [tidy(x + dot(axis, row[: len(kept)])) for x, axis in zip(self.origin, axes, strict=True)]
+            for row in self.projections
+        ]
+
+    @cached_property
+    def errors(self) -> Vector:
+        """Each observation's squared distance from its reconstruction."""
+        dropped = range(self.given.components, self.size)
+        return [
+            tidy(sum(divide(tidy(row[k] ** 2), self.norms[k]) for k in dropped)) for row in self.projections
+        ]
+
+    @property
+    def reconstruction_error(self) -> Value:
+        return tidy(sum(self.errors))
