@@ -1,0 +1,1 @@
+"""Makes this folder part of the installed package."""

@@ -1,0 +1,154 @@
+"""Dealing problems from a pool: no matrix twice while the pool lasts, and never a whole problem twice."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import count
+from random import Random
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from pcaquiz.errors import QuizError
+from pcaquiz.generate.data import deviations_for
+from pcaquiz.generate.matrices import pool
+from pcaquiz.pca.checks import shows_mistakes
+from pcaquiz.pca.given import Given
+from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.parts import PARTS
+from pcaquiz.pca.spectrum import Array
+from pcaquiz.quiz.exercise import Exercise, Recipe
+
+_TRIES = 4
+# If this many matrices give no problem at all, the rest will not either.
+_PATIENCE = 500
+_MEANS = (10, 30)
+_SMALL = (-2, -1, 1, 2, 3)
+
+
+class Dealer:
+    """Gives one exercise's problems, avoiding those that a quiz already holds."""
+
+    def __init__(self, exercise: Exercise, recipe: Recipe, random: Random, held: Iterable[Given]) -> None:
+        self.exercise, self.recipe, self.random = exercise, recipe, random
+        self.needs = {PARTS[name].needs for name in exercise.parts}
+        self.problems: set[bytes] = set()
+        self.uses: Counter[bytes] = Counter()
+        for given in held:
+            self.problems.add(msgspec.json.encode(given))
+            self.uses[np.rint(Numeric.of(given).covariance).astype(int).tobytes()] += 1
+        self._dealt = self._deal()
+
+    @property
+    def repeats(self) -> bool:
+        return max(self.uses.values(), default=0) > 1
+
+    def __next__(self) -> Given:
+        return next(self._dealt)
+
+    def _deal(self) -> Iterator[Given]:
+        matrices = self._shuffled()
+        if self.problems or any(self._draw_until_fair(matrix) for matrix in matrices[:_PATIENCE]):
+            for round_ in count(1):
+                serving = []
+                for matrix in matrices:
+                    if self.uses[matrix.tobytes()] < round_:
+                        if (given := self._draw_until_fair(matrix)) is None:
+                            continue
+                        self.problems.add(msgspec.json.encode(given))
+                        self.uses[matrix.tobytes()] += 1
+                        yield given
+                    serving.append(matrix)
+                if not (matrices := serving):
+                    break
+        if self.problems:
+            raise QuizError(f"it has only {len(self.problems):,} different problems; widen its 'means'")
+        raise QuizError(
+            "no clean problem fits its [generate] and [marking] tables; try another level or the defaults"
+        )
+
+    def _shuffled(self) -> list[Array]:
+        matrices = list(pool(self.recipe))
+        self.random.shuffle(matrices)
+        if self.recipe.source == "correlation":
+            # Deal every correlation matrix once before any comes back on other scales.
+            seen: Counter[bytes] = Counter()
+
+            def turn(matrix: Array) -> int:
+                deviations = np.sqrt(matrix.diagonal())
+                seen[key := (matrix / np.outer(deviations, deviations)).round(6).tobytes()] += 1
+                return seen[key]
+
+            matrices.sort(key=turn)
+        return matrices
+
+    def _draw_until_fair(self, matrix: Array) -> Given | None:
+        for _ in range(_TRIES):
+            given = self._draw(matrix)
+            if given is None:
+                return None
+            text = msgspec.json.encode(given)
+            if text not in self.problems and shows_mistakes(
+                given, self.exercise.parts, self.exercise.marking.tolerance
+            ):
+                return given
+        return None
+
+    def _draw(self, matrix: Array) -> Given | None:
+        recipe, random, d = self.recipe, self.random, len(matrix)
+        mean = [_nonzero(random, low, high) for low, high in recipe.means or self._default_means(matrix)]
+        fields: dict[str, Any] = {
+            "components": recipe.components,
+            "standardize": recipe.source == "correlation",
+        }
+        if recipe.source == "data":
+            table = deviations_for(matrix, recipe.divisor, random)
+            if table is None:
+                return None
+            fields |= {"data": (table + mean).tolist(), "divisor": recipe.divisor}
+            points = fields["data"][: recipe.observations]
+        else:
+            fields |= {"covariance": matrix.tolist(), "mean": mean}
+            points = [[x + y for x, y in zip(mean, row, strict=True)] for row in self._offsets(matrix)]
+        if "points" in self.needs:
+            fields["observations"] = points
+        for name in ("z", "u"):
+            if name in self.needs:
+                fields[name] = random.sample(_SMALL, d)
+        if "direction" in self.needs:
+            fields["direction"] = self._direction(matrix)
+        return Given(**fields)
+
+    def _default_means(self, matrix: Array) -> list[tuple[int, int]]:
+        floor = max(_MEANS[0], 3 * math.isqrt(matrix.max()))
+        return [(floor, floor + _MEANS[1] - _MEANS[0])] * len(matrix)
+
+    def _offsets(self, matrix: Array) -> list[tuple[int, ...]]:
+        """Distinct observations about the mean, within two standard deviations."""
+        choices = []
+        for variance in matrix.diagonal().tolist():
+            s = math.isqrt(variance)
+            if self.recipe.source == "correlation":
+                choices.append([k * s // 2 for k in (-4, -3, -2, -1, 1, 2, 3, 4) if k * s % 2 == 0])
+            else:
+                reach = min(2 * s, 6)
+                choices.append([k for k in range(-reach, reach + 1) if k])
+        offsets: dict[tuple[int, ...], None] = {}
+        while len(offsets) < self.recipe.observations:
+            offsets[tuple(map(self.random.choice, choices))] = None
+        return list(offsets)
+
+    def _direction(self, matrix: Array) -> list[int]:
+        """A short direction that is not a principal axis."""
+        while True:
+            v = np.array([self.random.choice((1, 2, 3)), *self.random.choices(_SMALL, k=len(matrix) - 1)])
+            image = matrix @ v
+            if math.gcd(*v.tolist()) == 1 and (image @ v) ** 2 != (image @ image) * (v @ v):
+                return v.tolist()
+
+
+def _nonzero(random: Random, low: int, high: int) -> int:
+    while not (value := random.randint(low, high)):
+        pass
+    return value

@@ -1,0 +1,129 @@
+"""The key: every sheet's problems, and the only file that grading needs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from pcaquiz.errors import QuizError
+from pcaquiz.files import MAX_BYTES, about, read_bytes, replacing
+from pcaquiz.pca.checks import check_asked
+from pcaquiz.pca.given import Given, check_given
+from pcaquiz.quiz.exercise import Exercise, Points, check_exercise
+from pcaquiz.words import Words, languages, words_in
+
+FORMAT = 1
+MAX_SHEETS = 100_000
+
+
+class Problem(Struct, frozen=True):
+    exercise: str
+    given: Given
+    parts: dict[str, Points]
+
+
+class Sheet(Struct, omit_defaults=True, frozen=True):
+    sheet: str
+    student: str | None
+    problems: list[Problem]
+    name: str = ""
+    # The roster's other ids for the student, by kind: number, canvas, login, email.
+    ids: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def max_points(self) -> float:
+        return sum(sum(problem.parts.values()) for problem in self.problems)
+
+
+class Key(Struct, kw_only=True):
+    format: int = FORMAT
+    lang: str = "en"
+    seed: int | None = None
+    # Each exercise as it was when the quiz was made, for wording, marking rules and late students.
+    exercises: dict[str, Exercise] = field(default_factory=dict)
+    sheets: list[Sheet]
+
+    @property
+    def words(self) -> Words:
+        return words_in(self.lang)
+
+    def exercise_of(self, problem: Problem) -> Exercise:
+        return self.exercises.get(problem.exercise) or Exercise(problem.exercise, problem.parts)
+
+    def columns(self) -> list[tuple[int, str]]:
+        """Every part that any sheet asks, as (problem index, part name)."""
+        return list(dict.fromkeys(part for sheet in self.sheets for part in asked_parts(sheet)))
+
+
+def asked_parts(sheet: Sheet) -> Iterable[tuple[int, str]]:
+    return ((index, name) for index, problem in enumerate(sheet.problems) for name in problem.parts)
+
+
+def column_name(index: int, name: str) -> str:
+    return f"{index + 1}.{name}"
+
+
+def part_letter(problem: Problem, name: str) -> str:
+    return chr(ord("a") + list(problem.parts).index(name))
+
+
+def part_label(key: Key, index: int, name: str) -> str:
+    """A part as the sheets label it, such as 1b."""
+    problem = next(s.problems[index] for s in key.sheets if (index, name) in asked_parts(s))
+    return f"{index + 1}{part_letter(problem, name)}"
+
+
+class _Version(Struct):
+    format: int
+
+
+def load_key(path: Path) -> Key:
+    with about(path):
+        data = read_bytes(path).removeprefix(b"\xef\xbb\xbf")
+        try:
+            version = msgspec.json.decode(data, type=_Version).format
+            if version > FORMAT:
+                raise QuizError(
+                    f"the key has format {version}, newer than this pcaquiz reads; upgrade pcaquiz"
+                )
+            key = msgspec.json.decode(data, type=Key)
+        except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+            raise QuizError(f"not a pcaquiz key, or a damaged one: {error}") from None
+        _check(key)
+    return key
+
+
+def _check(key: Key) -> None:
+    if not 1 <= len(key.sheets) <= MAX_SHEETS:
+        raise QuizError(
+            f"the key has {len(key.sheets):,} sheets; the limit is from 1 to {MAX_SHEETS:,} sheets"
+        )
+    if key.lang not in languages():
+        raise QuizError(f"the key's language '{key.lang}' is not installed; upgrade pcaquiz")
+    for name, exercise in key.exercises.items():
+        with about(f"exercise {name}"):
+            check_exercise(exercise)
+    codes = set()
+    for sheet in key.sheets:
+        with about(f"sheet {sheet.sheet}"):
+            if sheet.sheet.upper() in codes:
+                raise QuizError("the code is used twice")
+            codes.add(sheet.sheet.upper())
+            if not sheet.max_points:
+                raise QuizError("nothing on it has points")
+            for problem in sheet.problems:
+                check_given(problem.given)
+                check_asked(problem.given, problem.parts)
+
+
+def save_key(key: Key, path: Path) -> None:
+    """Write a line for each sheet, so that the key can be read and searched."""
+    head = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(key, sheets=[])), indent=0)
+    with replacing(path) as file:
+        file.write(head.removesuffix(b"]}"))
+        for number, sheet in enumerate(key.sheets):
+            file.write((b",\n" if number else b"\n") + msgspec.json.encode(sheet))
+            if file.tell() >= MAX_BYTES - 10:
+                raise QuizError("the key would be beyond the limit of 200 MB for a file; split the class")
+        file.write(b"\n]}\n")
