@@ -1,0 +1,1 @@
+"""From one typed answer to its mark and feedback."""

@@ -1,0 +1,134 @@
+"""A verdict in words, with the student's own numbers."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from pcaquiz.files import one_line
+from pcaquiz.marking.marker import Verdict
+from pcaquiz.pca.parts import components, standard_value
+from pcaquiz.pca.spectrum import Array, lengths, unit
+from pcaquiz.words import Words
+
+
+def show(value: Any) -> str:
+    """Numbers as a student would write them."""
+    if np.ndim(value) == 0:
+        x = float(value)
+        text = f"{x:.3g}" if 1e-9 < abs(x) < 0.01 or abs(x) > 1e12 else f"{x:.3f}".rstrip("0").rstrip(".")
+        return {"nan": "?", "-0": "0"}.get(text, text)
+    if len(value) > 6:
+        return f"{show(value[:6])[:-1]}, …)"
+    return f"({', '.join(map(show, value))})"
+
+
+@np.errstate(all="ignore")
+def feedback(verdict: Verdict, words: Words) -> str:
+    if verdict.status in ("correct", "blank"):
+        return ""
+    text = words("language.space").join(dict.fromkeys(_sentences(verdict, words)))
+    # A standardized sheet calls its matrix R.
+    return text.replace("Σ", "R") if verdict.truth.standardize else text
+
+
+def _sentences(verdict: Verdict, words: Words) -> Iterator[str]:
+    for text, fault in verdict.answer.faults[:3]:
+        yield words("feedback.unreadable", text=one_line(text[:60]), cause=fault.say(words))
+    wrong = verdict.answered & ~verdict.right & ~verdict.followed & ~verdict.copied
+    for code, at in verdict.mistakes:
+        wrong = wrong & ~at
+        yield words(words.either(f"mistake.{code}", verdict.part.name), **_facts(verdict, at, words))
+    if wrong.any():
+        facts = _facts(verdict, wrong, words)
+        yield words("feedback.wrong", **facts)
+        key, numbers = _failed_check(verdict, int(wrong.argmax()))
+        if key:
+            yield words(f"check.{key}", **{name: show(value) for name, value in numbers.items()})
+        yield words(f"how.{verdict.part.name}")
+    for key, at in (("copied", verdict.copied), ("followed", verdict.followed)):
+        if at.any():
+            yield words(f"feedback.{key}", **_facts(verdict, at, words))
+    if not verdict.answered.all() and not verdict.answer.faults:
+        yield words("feedback.incomplete", **_facts(verdict, ~verdict.answered, words))
+
+
+def _facts(verdict: Verdict, at: Array, words: Words) -> dict[str, str]:
+    """What any message may mention about the components `at`."""
+    part, values, given = verdict.part, verdict.answer.values, verdict.truth.given
+    groups = components(part.split, values.shape)[at][:6]
+    yours = [_entries(verdict, group) for group in groups]
+    return {
+        "which": words.join([_place(verdict, group, words) for group in groups]),
+        "yours": words.join(list(map(show, yours))),
+        "length": words.join([show(np.sqrt(np.sum(np.square(entries)))) for entries in yours]),
+        "mean": show(verdict.truth.mean),
+        "n": str(len(given.data)),
+        "m": str(given.m),
+        "matrix": words("feedback.correlation" if verdict.truth.standardize else "feedback.covariance"),
+    }
+
+
+def _entries(verdict: Verdict, group: Array) -> Any:
+    entries = verdict.answer.values.ravel()[group]
+    if verdict.part.split in ("column", "row"):
+        return entries
+    return entries[1] if verdict.part.split in ("off-diagonal", "coefficient") else entries[0]
+
+
+def _place(verdict: Verdict, group: Array, words: Words) -> str:
+    part, shape = verdict.part, verdict.answer.values.shape
+    if not shape:
+        return words("place.answer")
+    cell = np.flatnonzero(group)[int(part.split in ("off-diagonal", "coefficient"))]
+    position = [int(i) + 1 for i in np.unravel_index(cell, shape)]
+    kind = (
+        "vector" if part.name == "eigenvectors" else part.split if part.split in ("column", "row") else None
+    )
+    return words(f"place.{kind or ('value', 'entry')[len(shape) - 1]}", row=position[0], column=position[-1])
+
+
+def _failed_check(verdict: Verdict, k: int) -> tuple[str, dict[str, Any]]:
+    """A check that component k of the answer fails, which the student could have made themselves."""
+    name, values, truth = verdict.part.name, verdict.answer.values, verdict.truth
+    sigma = truth.sigma
+
+    def differ(left: Any, right: Any) -> bool:
+        return bool((abs(left - right) > 0.02 * np.max(abs(right))).any())
+
+    if _is_only_coarse(verdict):
+        return "rounding", {}
+    if name == "eigenvalues":
+        if differ(values.sum(), sigma.trace()):
+            return "trace", {"sum": values.sum(), "trace": sigma.trace()}
+        return "root", {"value": values[k], "det": np.linalg.det(sigma - values[k] * np.eye(len(sigma)))}
+    if verdict.part.is_basis:
+        v, value = values[:, k], truth.eigenvalues[k]
+        if abs(v @ v - 1) > 0.03 and not differ(unit(values)[:, k] @ sigma, value * unit(values)[:, k]):
+            return "length", {"length": lengths(values)[k]}
+        for i, j in combinations(range(len(values)), 2):
+            is_skewed = k in (i, j) and abs(values[:, i] @ values[:, j]) > 0.03
+            if is_skewed and (name == "P" or not differ(sigma @ v, value * v)):
+                return "orthogonal", {"i": i + 1, "j": j + 1, "product": values[:, i] @ values[:, j]}
+        return "eigenvector", {"left": sigma @ v, "right": value * v, "value": value}
+    if name == "scores":
+        for row, (z, x) in enumerate(zip(values, truth.centred, strict=True), 1):
+            if differ(z @ z, x @ x):
+                return "distance", {"row": row, "yours": z @ z, "wanted": x @ x}
+    if name == "loadings" and differ(squares := values[:, k] @ values[:, k], verdict.own.eigenvalues[k]):
+        return "squares", {"sum": squares, "value": verdict.own.eigenvalues[k]}
+    if name == "explained" and differ(values.sum(), 1):
+        return "shares", {"sum": values.sum()}
+    if verdict.part.split in ("pair", "off-diagonal") and differ(values, values.T):
+        return "symmetric", {}
+    return "", {}
+
+
+def _is_only_coarse(verdict: Verdict) -> bool:
+    """Whether the answer is the true one rounded to one decimal."""
+    true = standard_value(verdict.part, verdict.truth)
+    values = verdict.answer.values
+    return bool(
+        (abs(abs(values) - abs(true).round(1)) < 1e-9).all() and (abs(abs(values) - abs(true)) > 0.01).any()
+    )

@@ -1,0 +1,57 @@
+"""A sheet's marks, as the rest of the program sees them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pcaquiz.marking.answer import uses_decimal_commas
+from pcaquiz.marking.feedback import feedback
+from pcaquiz.marking.marker import Marker
+from pcaquiz.quiz.exercise import Rules
+from pcaquiz.quiz.key import Key, Problem, Sheet
+from pcaquiz.words import Words
+
+Answers = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    status: str
+    points: float
+    max_points: float
+    diagnosis: str | None
+    feedback: str
+
+    @property
+    def is_full(self) -> bool:
+        return self.status in ("correct", "follow_through")
+
+
+def rounded(points: float) -> float:
+    """Points for showing: four decimals at most, and whole numbers without any."""
+    return round(points) if abs(points - round(points)) < 5e-5 else round(points, 4)
+
+
+def mark_problem(
+    problem: Problem, rules: Rules, answers: Answers, words: Words, others: Any = ()
+) -> dict[str, Mark]:
+    """`others` holds the student's other answers, which show whether they write decimal commas."""
+    verdicts = Marker(problem, rules).mark(
+        answers, cache(lambda: uses_decimal_commas([dict(answers), others]))
+    )
+    marks = {}
+    for name, points in problem.parts.items():
+        verdict = verdicts[name]
+        diagnosis = verdict.mistakes[0][0] if verdict.mistakes else None
+        share = sum(verdict.credit.tolist()) / len(verdict.credit)
+        marks[name] = Mark(verdict.status, points * share, points, diagnosis, feedback(verdict, words))
+    return marks
+
+
+def mark_sheet(key: Key, sheet: Sheet, answers: Sequence[Answers]) -> list[dict[str, Mark]]:
+    padded = [*answers, *[{}] * len(sheet.problems)]
+    return [
+        mark_problem(problem, key.exercise_of(problem).marking, typed, key.words, padded)
+        for problem, typed in zip(sheet.problems, padded, strict=False)
+    ]
