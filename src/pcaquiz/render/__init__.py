@@ -1,0 +1,1 @@
+"""Documents: built once as blocks, then shown in each format."""

@@ -1,0 +1,134 @@
+"""The worked steps from the matrix to P."""
+
+from collections.abc import Iterator
+
+from pcaquiz.pca.exact import Vector, simplest, solutions, transpose
+from pcaquiz.pca.given import principal_minors
+from pcaquiz.pca.surds import divide, dot, factorize, is_rational, root, tidy
+from pcaquiz.render.blocks import Block, Formula
+from pcaquiz.render.numbers import is_short, matrix_of
+from pcaquiz.render.view import View
+
+Steps = Iterator[Block]
+AND = r", \qquad "
+_SO = r"\quad \Longrightarrow \quad"
+
+
+def characteristic(v: View) -> Steps:
+    e, tex = v.exact, v.tex
+    rows = [
+        [tex.sum([(1, r"\lambda"), (-x, "")]) if i == j else tex(-x) for j, x in enumerate(row)]
+        for i, row in enumerate(e.sigma)
+    ]
+    trace, determinant = tex(e.trace), tex((-1) ** v.d * e.characteristic[-1])
+    if v.d == 2:
+        yield v.para("step.characteristic-2", trace=trace, det=determinant)
+    else:
+        minors = " + ".join([tex.factor(tidy(minor)) for minor in principal_minors(e.sigma, 2)])
+        total = f"{minors} {tex.sign(e.characteristic[2])} {tex(e.characteristic[2])}"
+        yield v.para("step.characteristic-3", trace=trace, minors=total, det=determinant)
+    polynomial = f"{tex.sign(*e.characteristic)} {tex.polynomial(e.characteristic)}"
+    yield Formula(rf"\det(\lambda I - {v.S}) = {matrix_of(rows, 'vmatrix')} {polynomial}")
+
+
+def eigenvalues(v: View) -> Steps:
+    e, tex = v.exact, v.tex
+    factors = sorted(factorize(tuple(e.characteristic)), key=lambda factor: (len(factor[0]), factor[0][1]))
+    polynomial = tex.polynomial(e.characteristic)
+    if len(factors[0][0]) > 2:
+        yield v.para("step.quadratic" if v.d == 2 else "step.cubic")
+        yield Formula(f"{polynomial} = 0")
+    else:
+        product = "".join(
+            [
+                rf"\left({tex.polynomial(factor)}\right){f'^{count}' if count > 1 else ''}"
+                for factor, count in factors
+            ]
+        )
+        is_integer_cubic = v.d == 3 and all(type(c) is int for c in e.characteristic) and e.characteristic[-1]
+        yield v.para(
+            "step.factor-cubic" if is_integer_cubic else "step.factor", det=abs(e.characteristic[-1])
+        )
+        yield Formula(f"{polynomial} = {product} = 0")
+    yield Formula(AND.join([rf"\lambda_{k + 1} {tex.equals(x)}" for k, x in enumerate(e.eigenvalues)]))
+    yield v.para("step.trace-check", trace=tex(e.trace))
+
+
+def _relations(v: View, direction: Vector) -> str:
+    """The reduced equations, with the last non-zero entry as the free one."""
+    free = max(i for i, x in enumerate(direction) if x != 0)
+    return ", \\ ".join(
+        [
+            f"v_{i + 1} = {v.tex.sum([(divide(x, direction[free]), f'v_{free + 1}')])}"
+            for i, x in enumerate(direction)
+            if i != free
+        ]
+    )
+
+
+def unit_vector(v: View, symbol: str, direction: Vector) -> str:
+    norm = dot(direction, direction)
+    value = [root(x, 1, norm) for x in direction]
+    if norm == 1 or not all(map(is_short, direction)):
+        return f"{symbol} {v.tex.equals(value)}"
+    length = root(1, norm)
+    below = v.tex(length) if is_rational(length) else rf"\sqrt{{{v.tex(norm)}}}"
+    return rf"{symbol} = \frac{{1}}{{{below}}} {v.tex.column(direction)} {v.tex.decimals(value)}"
+
+
+def eigenvectors(v: View) -> Steps:
+    e, tex = v.exact, v.tex
+    for k, value in enumerate(e.eigenvalues):
+        if k and value == e.eigenvalues[k - 1]:
+            continue
+        count, shifted = e.eigenvalues.count(value), e.shifted(value)
+        names = " = ".join([rf"\lambda_{j + 1}" for j in range(k, k + count)])
+        yield v.para("step.solve", value=f"{names} {tex.sign(value)} {tex(value)}", k=k + 1)
+        system = rf"{tex.matrix(shifted)} \mathbf{{v}} = \mathbf{{0}}"
+        if count > 1:
+            yield from _eigenspace(v, system, shifted)
+        elif all(map(is_short, e.directions[k])):
+            yield Formula(f"{system} {_SO} {_relations(v, e.directions[k])}")
+        else:
+            yield Formula(system)
+        units = [unit_vector(v, rf"\mathbf{{p}}_{j + 1}", e.directions[j]) for j in range(k, k + count)]
+        if count == 1 and all(map(is_short, e.directions[k])) and e.norms[k] != 1:
+            units.insert(0, rf"\mathbf{{v}} = {tex.column(e.directions[k])}")
+        yield Formula(AND.join(units))
+    yield v.para("step.signs")
+
+
+def _eigenspace(v: View, system: str, shifted: list[Vector]) -> Steps:
+    tex = v.tex
+    row = next(filter(any, shifted), None)
+    if row is None or not all(is_short(x) for line in shifted for x in line):
+        yield Formula(system)
+        yield v.para("step.any-basis")
+        return
+    equation = tex.sum(zip(simplest(row), ("v_1", "v_2", "v_3"), strict=True))
+    yield Formula(f"{system} {_SO} {equation} = 0")
+    a, b = solutions(shifted)
+    yield v.para("step.gram-schmidt", a=tex.in_line(a), b=tex.in_line(b))
+    share = divide(dot(a, b), dot(a, a))
+    rest = [tidy(y - share * x) for x, y in zip(a, b, strict=True)]
+    yield Formula(
+        r"\mathbf{b} - \frac{\mathbf{a}^\top \mathbf{b}}{\mathbf{a}^\top \mathbf{a}} \mathbf{a}"
+        rf" = {tex.column(b)} - \frac{{{tex(dot(a, b))}}}{{{tex(dot(a, a))}}} {tex.column(a)} = {tex.column(rest)}"
+    )
+    yield v.para("step.normalize-both")
+
+
+def diagonalized(v: View) -> Formula:
+    """PᵀΣP, by way of ΣP."""
+    e, tex = v.exact, v.tex
+    product = e.scaled(transpose([[dot(row, w) for row in e.sigma] for w in e.directions]), [1] * v.d)
+    sign = tex.sign(*(x for row in product for x in row))
+    values = [[x if is_rational(x) else float(x) for x in row] for row in e.score_covariance]
+    return Formula(rf"P^\top {v.S} P {sign} P^\top {tex.matrix(product)} {tex.equals(values)} = \Lambda")
+
+
+def change_of_basis(v: View) -> Steps:
+    yield v.para("step.P")
+    yield Formula(f"P {v.tex.equals(v.exact.P)}")
+    yield v.para("step.P-check")
+    yield diagonalized(v)

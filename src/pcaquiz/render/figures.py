@@ -1,0 +1,133 @@
+"""Figures, as lines, dots and labels that every format can draw."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.spectrum import Array
+from pcaquiz.render.blocks import Dot, Drawing, Label, Line
+
+_LEFT, _BOTTOM, _MARGIN = 42, 30, 8
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    rough = (high - low) / 6
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * k for k in (1, 2, 5, 10) if power * k >= rough)
+    return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+class _Plane:
+    """A square plot that holds all the given points, with both axes at one scale."""
+
+    def __init__(self, points: Array, side: int, letter: str) -> None:
+        low, high = points.min(axis=0), points.max(axis=0)
+        self.side = side
+        self.span = max(1.25 * float((high - low).max()), 1e-9 * float(abs(points).max()))
+        self.corner = (low + high - self.span) / 2
+        right, top = _LEFT + side, _BOTTOM + side
+        self.lines, self.dots, self.labels = list[Line](), list[Dot](), list[Label]()
+        for value in _ticks(self.corner[0], self.corner[0] + self.span):
+            x, _ = self.at([value, 0])
+            self.lines.append(Line(((x, _BOTTOM), (x, top)), "faint", 0.4))
+            self.labels.append(Label(x, _BOTTOM - 9, f"{value:.6g}"))
+        for value in _ticks(self.corner[1], self.corner[1] + self.span):
+            _, y = self.at([0, value])
+            self.lines.append(Line(((_LEFT, y), (right, y)), "faint", 0.4))
+            self.labels.append(Label(_LEFT - 4, y, f"{value:.6g}", anchor="end"))
+        self.lines.append(Line(((_LEFT, top), (_LEFT, _BOTTOM), (right, _BOTTOM))))
+        self.labels += [Label(_LEFT + side / 2, 8, letter, "1"), Label(8, _BOTTOM + side / 2, letter, "2")]
+
+    def at(self, point: Array | list[float]) -> tuple[float, float]:
+        x, y = ((point - self.corner) * self.side / self.span).tolist()
+        return round(_LEFT + x, 1), round(_BOTTOM + y, 1)
+
+    def drawing(self) -> Drawing:
+        size = self.side + _MARGIN
+        return Drawing(_LEFT + size, _BOTTOM + size, tuple(self.lines), tuple(self.dots), tuple(self.labels))
+
+
+def scatter(data: Array) -> Drawing:
+    """The data alone, for a worksheet."""
+    plane = _Plane(data, 130, "x")
+    plane.dots += [Dot(*plane.at(point)) for point in data]
+    return plane.drawing()
+
+
+def principal_axes(work: Numeric, with_projections: bool) -> Drawing:
+    origin, vectors, radii = work.origin, work.spectrum.vectors, np.sqrt(work.eigenvalues.clip(0))
+    scale = work.deviations if work.standardize else 1
+    tables = [
+        (rows - work.mean) / scale + origin for rows in (work.given.data, work.given.points) if len(rows)
+    ]
+    points = np.unique(np.concatenate(tables), axis=0) if tables else np.empty((0, 2))
+    turn = np.linspace(0, 2 * np.pi, 73)
+    ellipse = origin + (np.c_[np.cos(turn), np.sin(turn)] * radii) @ vectors.T
+    reach = np.maximum(
+        np.maximum(1.4 * radii, 0.6 * radii[0]), abs((points - origin) @ vectors).max(0, initial=0)
+    )
+    arms = (vectors * reach * 1.1).T
+    plane = _Plane(
+        np.concatenate([points, ellipse, origin + arms, origin - arms]), 200, "y" if work.standardize else "x"
+    )
+    plane.lines.append(Line(tuple(map(plane.at, ellipse)), "grey", 0.9))
+    for k, (arm, colour) in enumerate(zip(arms, ("red", "blue"), strict=True)):
+        tip, (dx, dy) = plane.at(origin + arm), vectors[:, k].tolist()
+        plane.lines.append(Line((plane.at(origin - arm), tip), colour, 1.1))
+        head = [
+            (tip[0] + a * dx - b * dy, tip[1] + a * dy + b * dx) for a, b in ((3, 0), (-4, 2.6), (-4, -2.6))
+        ]
+        plane.lines.append(Line(tuple((round(x, 1), round(y, 1)) for x, y in head), colour, filled=True))
+        plane.labels.append(
+            Label(round(tip[0] + 11 * dx, 1), round(tip[1] + 11 * dy, 1), "z", str(k + 1), colour)
+        )
+    if with_projections:
+        for point, foot in zip(work.centred + origin, work.reconstruction[0], strict=True):
+            plane.lines.append(Line((plane.at(point), plane.at(foot)), "ink", 0.5))
+            plane.dots.append(Dot(*plane.at(foot), "red", 2))
+    plane.dots += [Dot(*plane.at(point)) for point in points]
+    x, y = plane.at(origin)
+    plane.lines += [Line(((x - 4, y), (x + 4, y)), width=1.4), Line(((x, y - 4), (x, y + 4)), width=1.4)]
+    return plane.drawing()
+
+
+@lru_cache(maxsize=1024)
+def scree(eigenvalues: tuple[float, ...]) -> Drawing:
+    width, height, bottom = 170, 100, 20
+    scale = height / eigenvalues[0]
+    lines, labels = [], []
+    for value in _ticks(0, eigenvalues[0]):
+        y = round(bottom + value * scale, 1)
+        lines.append(Line(((_LEFT, y), (_LEFT + width, y)), "faint", 0.4))
+        labels.append(Label(_LEFT - 4, y, f"{value:.6g}", anchor="end"))
+    points = tuple((_LEFT + 30.0 + 55 * k, round(bottom + x * scale, 1)) for k, x in enumerate(eigenvalues))
+    for k, ((x, y), value) in enumerate(zip(points, eigenvalues, strict=True)):
+        labels += [Label(x, bottom - 10, "λ", str(k + 1)), Label(x + 8, y + 9, f"{value:.4g}", colour="blue")]
+    lines += [
+        Line(((_LEFT, bottom + height + 6), (_LEFT, bottom), (_LEFT + width, bottom))),
+        Line(points, "blue", 1.1),
+    ]
+    dots = tuple(Dot(x, y, "blue", 2.8) for x, y in points)
+    return Drawing(_LEFT + width + _MARGIN, bottom + height + 18, tuple(lines), dots, tuple(labels))
+
+
+def histogram(counts: list[int]) -> Drawing:
+    """Bars for the tenths of the full mark."""
+    step, height, left, bottom = 30, 110, 14, 20
+    lines, labels = [], []
+    for k, count in enumerate(counts):
+        x, y = left + k * step, round(bottom + height * count / max(*counts, 1), 1)
+        if count:
+            lines.append(
+                Line(
+                    ((x + 1, bottom), (x + 1, y), (x + step - 1, y), (x + step - 1, bottom)),
+                    "blue",
+                    filled=True,
+                )
+            )
+            labels.append(Label(x + step / 2, y + 7, str(count)))
+    labels += [Label(left + k * step, bottom - 10, f"{10 * k}%") for k in range(0, len(counts) + 1, 2)]
+    lines.append(Line(((left, bottom), (left + len(counts) * step, bottom))))
+    return Drawing(2 * left + len(counts) * step, bottom + height + 16, tuple(lines), (), tuple(labels))

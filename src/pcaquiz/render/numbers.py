@@ -1,0 +1,168 @@
+"""Values as TeX, and as text that the answer grammar reads back."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import sympy
+
+from pcaquiz.pca.surds import Value, by_value, is_rational
+
+_LONGEST_FRACTION = 10**4
+
+
+@by_value
+def decimal(value: Value, places: int) -> str:
+    """Rounded half up. Zero has no sign and no decimals."""
+    x = float(value)
+    digits = str(math.floor(abs(x) * 10**places + 0.5 + 1e-9)).rjust(places + 1, "0")
+    if type(value) is int or abs(x) < 10.0 ** -(places + 9):
+        return str(value if type(value) is int else 0)
+    return f"{'-' if x < 0 and int(digits) else ''}{digits[:-places]}.{digits[-places:]}"
+
+
+def terminating(value: Value, places: int) -> str | None:
+    """The value as a decimal, if that is exact within so many places."""
+    if not is_rational(value) or 10**places % value.denominator:
+        return None
+    digits = str(abs(value.numerator) * 10**places // value.denominator).rjust(places + 1, "0")
+    return f"{'-' if value < 0 else ''}{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")
+
+
+def _terms(value: Value) -> list[tuple[int, int, int]]:
+    """An exact value as terms (p, r, q), each meaning p·√r/q, with the rational one first."""
+    if is_rational(value):
+        return [(value.numerator, 1, value.denominator)]
+    split = (term.as_coeff_Mul() for term in sympy.Add.make_args(value))
+    return sorted(
+        ((c.p, 1 if rest == 1 else int(rest.base), c.q) for c, rest in split), key=lambda term: term[1]
+    )
+
+
+def _written(value: Value, root: str, times: str, over: str) -> str:
+    text = ""
+    for p, r, q in _terms(value):
+        top, bottom = [str(abs(p))], [str(q)]
+        if r > 1 and q % r == 0:
+            # 2/√5 reads better than 2√5/5.
+            bottom = [str(q // r), root % r]
+        elif r > 1:
+            top.append(root % r)
+        above, below = (times.join(f for f in factors if f != "1") or "1" for factors in (top, bottom))
+        below = f"({below})" if times and times in below else below
+        text += ("-" if p < 0 else "+" if text else "") + (above if below == "1" else over % (above, below))
+    return text
+
+
+def is_short(value: Value) -> bool:
+    if is_rational(value):
+        return value.denominator < _LONGEST_FRACTION or terminating(value, 6) is not None
+    return not isinstance(value, float)
+
+
+def typed(value: Any) -> Any:
+    """Nested values as they go into an answers file."""
+    return [typed(item) for item in value] if isinstance(value, list) else _typed(value)
+
+
+@by_value
+def _typed(value: Value) -> int | str:
+    if type(value) is int:
+        return value
+    if not is_short(value):
+        return f"{float(value):.15g}"
+    return terminating(value, 4) or _written(value, "sqrt(%d)", "*", "%s/%s")
+
+
+@by_value
+def _tex(value: Value, places: int) -> tuple[str, str]:
+    """The best form and the decimal form, which are the same where one says it all."""
+    if plain := terminating(value, places):
+        return plain, plain
+    rounded = decimal(value, places)
+    if not is_short(value):
+        return rounded, rounded
+    is_long_decimal = is_rational(value) and value.denominator > 100 and terminating(value, 6)
+    return is_long_decimal or _written(value, r"\sqrt{%d}", "", r"\frac{%s}{%s}"), rounded
+
+
+def matrix_of(rows: Iterable[Iterable[str]], kind: str = "pmatrix") -> str:
+    body = " \\\\\n".join([" & ".join(row) for row in rows])
+    return f"\\begin{{{kind}}} {body} \\end{{{kind}}}"
+
+
+def given_tex(value: Value) -> str:
+    """A number of the question itself, which is never rounded."""
+    return terminating(value, 120) or _written(value, "", "", r"\frac{%s}{%s}")
+
+
+class Numbers:
+    """Writes values as TeX, with decimals to so many places."""
+
+    def __init__(self, places: int) -> None:
+        self.places = places
+
+    def __call__(self, value: Value) -> str:
+        return str(value) if type(value) is int else _tex(value, self.places)[0]
+
+    def factor(self, value: Value) -> str:
+        """In brackets where it is negative or a sum."""
+        text = self(value)
+        return f"\\left({text}\\right)" if "-" in text or "+" in text else text
+
+    def in_line(self, vector: list[Value]) -> str:
+        return f"\\left({', '.join(map(self, vector))}\\right)"
+
+    def matrix(self, rows: list[list[Value]]) -> str:
+        return matrix_of([map(self, row) for row in rows])
+
+    def column(self, vector: list[Value]) -> str:
+        return matrix_of([[self(x)] for x in vector])
+
+    def sign(self, *values: Value) -> str:
+        """= or ≈, as the values are shown exactly or not."""
+        return "=" if all(map(is_short, values)) else r"\approx"
+
+    def both(self, value: Value) -> str:
+        """The exact value with its decimal beside it, where the two differ."""
+        exact, rounded = _tex(value, self.places)
+        return exact if exact == rounded else f"{exact} \\approx {rounded}"
+
+    def equals(self, value: Any) -> str:
+        """`= exact ≈ decimal`, for a number, a column or a matrix."""
+        if not isinstance(value, list):
+            return f"{self.sign(value)} {self.both(value)}"
+        rows = value if isinstance(value[0], list) else [[x] for x in value]
+        forms = [[_tex(x, self.places) for x in row] for row in rows]
+        exact, rounded = (matrix_of([[form[i] for form in row] for row in forms]) for i in (0, 1))
+        if not all(is_short(x) for row in rows for x in row):
+            return f"\\approx {rounded}"
+        return f"= {exact}" if exact == rounded else f"= {exact} \\approx {rounded}"
+
+    def decimals(self, vector: list[Value]) -> str:
+        """`≈ decimal` for a column, or `=` where the decimals are exact."""
+        sign = "=" if all(terminating(x, self.places) for x in vector) else r"\approx"
+        return f"{sign} {matrix_of([[_tex(x, self.places)[1]] for x in vector])}"
+
+    def sum(self, terms: Iterable[Any]) -> str:
+        """Pairs of a coefficient and a TeX symbol, added up with the right signs and without the zeros."""
+        text = ""
+        for coefficient, symbol in terms:
+            if coefficient != 0:
+                size = (
+                    self.factor(abs(coefficient)) if symbol or text or coefficient < 0 else self(coefficient)
+                )
+                sign = "-" if coefficient < 0 else "+" if text else ""
+                text += f"{f' {sign} ' if text else sign}{'' if size == '1' and symbol else size}{symbol}"
+        return text or "0"
+
+    def polynomial(self, coefficients: list[Value]) -> str:
+        return self.sum(zip(coefficients, POWERS[-len(coefficients) :], strict=True))
+
+    def products(self, left: list[Value], right: list[Value]) -> str:
+        return " + ".join(
+            [f"{self.factor(a)} \\cdot {self.factor(b)}" for a, b in zip(left, right, strict=True)]
+        )
+
+
+POWERS = [r"\lambda^3", r"\lambda^2", r"\lambda", ""]

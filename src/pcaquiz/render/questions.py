@@ -1,0 +1,138 @@
+"""What a sheet asks: the given, each part's question, and its answer boxes."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from pcaquiz.marking.marks import rounded
+from pcaquiz.pca.exact import Matrix, Vector
+from pcaquiz.pca.parts import PARTS, Shape
+from pcaquiz.quiz.key import part_letter
+from pcaquiz.render.blocks import Block, Box, Figure, Formula, Grid, Heading, Paragraph, Table, inline
+from pcaquiz.render.figures import scatter
+from pcaquiz.render.numbers import POWERS, given_tex, matrix_of
+from pcaquiz.render.view import MEAN, View
+from pcaquiz.words import Words
+
+# The symbol of the components, where it is not z.
+_SYMBOLS = {
+    "eigenvalues": r"\lambda",
+    "eigenvectors": r"\mathbf{p}",
+    "P": r"\mathbf{p}",
+    "standardized_scores": "u",
+}
+_SCALARS = {"variance_along": "V", "angle": r"\theta", "reconstruction_error": "E"}
+_BEFORE_P = list(PARTS)[: list(PARTS).index("P") + 1]
+
+
+def points_text(words: Words, points: float) -> str:
+    return words("sheet.point" if points == 1 else "sheet.points", points=rounded(points))
+
+
+def problem_heading(view: View, index: int, aside: str | None = None) -> Heading:
+    points = points_text(view.words, sum(view.problem.parts.values()))
+    return Heading(
+        2, view.text("sheet.problem", number=index + 1, title=view.exercise.title), aside or points
+    )
+
+
+def part_heading(view: View, name: str, aside: str | None = None) -> Heading:
+    aside = points_text(view.words, view.problem.parts[name]) if aside is None else aside
+    return Heading(3, (f"({part_letter(view.problem, name)}) {view.words(f'part.{name}')}",), aside)
+
+
+def _vector(vector: Vector) -> str:
+    return rf"\left({', '.join(map(given_tex, vector))}\right)^\top"
+
+
+def _table(rows: Matrix) -> Table:
+    head = [("",), *(inline(f"x_{i + 1}") for i in range(len(rows[0])))]
+    return Table(
+        head, [[inline(point(i)), *(inline(given_tex(x)) for x in row)] for i, row in enumerate(rows)]
+    )
+
+
+def point(index: int, letter: str = "x") -> str:
+    return rf"\mathbf{{{letter}}}^{{({index + 1})}}"
+
+
+def given_blocks(view: View) -> Iterator[Block]:
+    given, exact, words = view.given, view.exact, view.words
+    opening = view.exercise.introduction
+    if names := view.exercise.variables:
+        legend = view.text(
+            f"given.variables-{view.d}", **{f"name{i + 1}": name for i, name in enumerate(names)}
+        )
+        yield Paragraph((opening + (opening and words("language.space")) + legend[0], *legend[1:]))
+    elif opening:
+        yield Paragraph((opening,))
+    if exact.data:
+        yield view.para("given.data", n=len(exact.data), divisor=given.divisor)
+        yield _table(exact.data)
+    else:
+        covariance = rf"\Sigma = {matrix_of(map(given_tex, row) for row in exact.covariance)}"
+        shows_mean = given.mean or given.observations or given.z or given.u
+        mean = rf"{MEAN} = {matrix_of([given_tex(x)] for x in exact.mean)}, \qquad " if shows_mean else ""
+        yield view.para("given.mean-and-covariance" if mean else "given.covariance")
+        yield Formula(mean + covariance)
+    if given.observations and exact.points == exact.data[: len(exact.points)]:
+        yield view.para("given.first-rows", points=", ".join(map(point, range(len(exact.points)))))
+    elif given.observations:
+        yield view.para("given.new-observations" if exact.data else "given.observations")
+        yield _table(exact.points)
+    if given.standardize:
+        yield view.para("given.standardize")
+
+
+def question(view: View, name: str) -> Paragraph:
+    exact = view.exact
+    vector = {"direction": exact.direction, "z": exact.z, "u": exact.u}.get(PARTS[name].needs or "")
+    k = view.given.components
+    key = view.words.either(f"ask.{name}", "one" if k == 1 else "several")
+    return view.para(key, divisor=view.given.divisor, k=k, vector=_vector(vector) if vector else "")
+
+
+def notation(view: View) -> Iterator[Block]:
+    """Defines P and Λ for a problem that uses them without asking for them first."""
+    names = list(view.problem.parts)
+    first_use = next((at for at, name in enumerate(names) if name not in _BEFORE_P), None)
+    if first_use is not None and not {"eigenvalues", "P"} <= set(names[:first_use]):
+        yield view.para("given.notation")
+
+
+@lru_cache(maxsize=256)
+def _grid(index: int, name: str, shape: Shape, letter: str, words: Words) -> Grid:
+    axes = PARTS[name].axes
+
+    def labels(axis: str, count: int) -> list[str]:
+        if axis == "c":
+            return [power or "1" for power in POWERS[-count:]]
+        if axis == "n":
+            return [point(i) for i in range(count)]
+        symbol = _SYMBOLS.get(name, "z") if axis == "k" else "x" if name in _BEFORE_P[:3] else letter
+        return [f"{symbol}_{i + 1}" for i in range(count)]
+
+    def box(*at: int) -> Box:
+        place = [("answer", "value", "entry")[len(at)], "vector-entry"][name == "eigenvectors"]
+        where = words(f"place.{place}", row=at and at[0] + 1, column=at and at[-1] + 1)
+        label = words("place.box", number=index + 1, part=words(f"part.{name}"), place=where)
+        return Box(".".join(map(str, (index, name, *at))), label)
+
+    if not shape:
+        return Grid(index, name, [], [_SCALARS[name]], [[box()]])
+    if len(shape) == 1:
+        return Grid(index, name, labels(axes, shape[0]), [], [[box(j) for j in range(shape[0])]])
+    rows = [[box(i, j) for j in range(shape[1])] for i in range(shape[0])]
+    return Grid(index, name, labels(axes[1], shape[1]), labels(axes[0], shape[0]), rows)
+
+
+def question_blocks(view: View, index: int, with_figure: bool = False) -> Iterator[Block]:
+    yield problem_heading(view, index)
+    yield from given_blocks(view)
+    if with_figure and view.d == 2 and view.exact.data:
+        drawing = scatter(view.exact.numeric.given.data)
+        yield Figure(drawing, view.text("figure.scatter"), view.words("figure.scatter"))
+    yield from notation(view)
+    for name in view.problem.parts:
+        yield part_heading(view, name)
+        yield question(view, name)
+        yield _grid(index, name, PARTS[name].shape(view.given), view.x, view.words)
