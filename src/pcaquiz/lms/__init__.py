@@ -1,0 +1,1 @@
+"""One module for each LMS: questions out, responses in, gradebook out."""

@@ -1,0 +1,96 @@
+"""A QTI 1.2 package for Canvas Classic Quizzes: a pick-one group of multiple-blanks questions."""
+
+import hashlib
+import math
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+from markupsafe import Markup, escape
+
+from pcaquiz.errors import QuizError
+from pcaquiz.files import replacing
+from pcaquiz.lms.export import Add, Field, around_questions, asking, fields_of, quiz_title, uniqueness_rules
+from pcaquiz.quiz.key import Key, Sheet
+from pcaquiz.render.documents import decimals_of
+from pcaquiz.render.formats import Renderer
+from pcaquiz.render.view import View
+
+# Canvas replaces a longer question with an error message.
+_LONGEST_TEXT = 16_000
+_MOST_VALUES = 400
+
+
+@contextmanager
+def package(path: Path, key: Key, renderer: Renderer) -> Iterator[Add]:
+    quiz = {
+        "quiz": _ident("quiz", key.sheets[0]),
+        "title": quiz_title(key),
+        "points": key.sheets[0].max_points,
+    }
+    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("imsmanifest.xml", renderer.render("lms/canvas-manifest.xml", **quiz))
+        archive.writestr(
+            f"{quiz['quiz']}/assessment_meta.xml", renderer.render("lms/canvas-meta.xml", **quiz)
+        )
+        with (
+            archive.open(f"{quiz['quiz']}/{quiz['quiz']}.xml", "w") as items,
+            around_questions(items, renderer, "lms/canvas.xml", **quiz),
+        ):
+
+            def add(sheet: Sheet, views: list[View]) -> None:
+                items.write(_item(renderer, sheet, views).encode())
+
+            yield add
+
+
+def _ident(kind: str, sheet: Sheet) -> str:
+    return f"pcaquiz_{kind}_{hashlib.sha256(sheet.sheet.encode()).hexdigest()[:16]}"
+
+
+@lru_cache(maxsize=1 << 14)
+def _spellings(units: int, places: int) -> list[str]:
+    """Every way to type units / 10^places: with or without trailing zeros, a leading zero, and each kind of sign."""
+    whole, fraction = divmod(abs(units), 10**places)
+    digits = str(fraction).rjust(places, "0")
+    tails = [f".{digits[:n]}" if n else "" for n in range(len(digits.rstrip("0")), places + 1)]
+    texts = [f"{whole}{tail}" for tail in tails] + [tail for tail in tails if tail and not whole]
+    signs = ("-", "−") if units < 0 else ("", "+") if units else ("", "-")
+    return [sign + text for sign in signs for text in texts]
+
+
+def accepted(field: Field, places: int) -> list[str]:
+    """Canvas compares text, so every rounded value within tolerance is listed, the nearest first."""
+    value, tolerance = field.value * 10**places, field.tolerance * 10**places
+    if 2 * tolerance > _MOST_VALUES:
+        raise QuizError(
+            "the numbers are too large for Canvas, which needs every right answer listed; use larger units"
+        )
+    units = sorted(
+        range(math.ceil(value - tolerance), math.floor(value + tolerance) + 1), key=lambda n: abs(n - value)
+    )
+    texts = [text for n in units for text in _spellings(n, places)]
+    # One decimal more is what the paper sheet asks for.
+    return list(dict.fromkeys(texts + _spellings(round(value * 10), places + 1)))
+
+
+def _item(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
+    places, fields = decimals_of(views) - 1, fields_of(views)
+    blanks = {f"box{number:03}": field for number, field in enumerate(fields, 1)}
+    boxes = {field.name: Markup(f"[{blank}]") for blank, field in blanks.items()}
+    blocks = asking(sheet, views, ["canvas", *uniqueness_rules(views)], places)
+    html = renderer.render("lms/blocks.html", blocks=blocks, boxes=boxes)
+    if len(html) > _LONGEST_TEXT:
+        raise QuizError(
+            "a sheet is too long for one Canvas question (16 KB); make a quiz with fewer exercises"
+        )
+    return renderer.render(
+        "lms/canvas-item.xml",
+        ident=_ident("sheet", sheet),
+        code=sheet.sheet,
+        points=sheet.max_points,
+        html=escape(html),
+        blanks={blank: accepted(field, places) for blank, field in blanks.items()},
+    )

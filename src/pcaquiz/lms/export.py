@@ -1,0 +1,92 @@
+"""What the three exports share: each box's key, the question's text, and writing one question at a time."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import product
+from typing import IO, NamedTuple
+
+from markupsafe import Markup
+
+from pcaquiz.pca.parts import PARTS, standard_value
+from pcaquiz.quiz.key import Key, Sheet
+from pcaquiz.render.blocks import Block, Figure, Paragraph
+from pcaquiz.render.documents import solution_blocks
+from pcaquiz.render.formats import Renderer
+from pcaquiz.render.questions import question_blocks
+from pcaquiz.render.view import View
+
+# Takes one sheet into an output.
+Add = Callable[[Sheet, list[View]], None]
+
+
+class Field(NamedTuple):
+    # The name of its box in the document.
+    name: str
+    value: float
+    tolerance: float
+    part_points: float
+    part_size: int
+
+
+def fields_of(views: list[View]) -> list[Field]:
+    """Every box in reading order, with its value under the sign rule."""
+    fields = []
+    for index, view in enumerate(views):
+        for name, points in view.problem.parts.items():
+            part = PARTS[name]
+            values = part.turned(standard_value(part, view.exact.numeric))
+            places = product(*[[f".{i}" for i in range(n)] for n in values.shape])
+            tolerances = part.turned(view.tolerances.of[name]).ravel().tolist()
+            for place, value, tolerance in zip(places, values.ravel().tolist(), tolerances, strict=True):
+                fields.append(Field(f"{index}.{name}{''.join(place)}", value, tolerance, points, values.size))
+    return fields
+
+
+def uniqueness_rules(views: list[View]) -> list[str]:
+    """The rules that leave one right value for each box."""
+    rules = ["signs"]
+    if any(view.exact.numeric.spectrum.repeated for view in views):
+        rules.append("basis")
+    if any("angle" in view.problem.parts for view in views):
+        rules.append("angle")
+    if any(PARTS[name].is_share for view in views for name in view.problem.parts):
+        rules.append("shares")
+    return rules
+
+
+def asking(sheet: Sheet, views: list[View], rules: list[str], decimals: int) -> list[Block]:
+    blocks: list[Block] = [Paragraph((views[0].words("lms.code", code=sheet.sheet),))]
+    blocks += [views[0].para(f"lms.{rule}", decimals=decimals) for rule in rules]
+    for index, view in enumerate(views):
+        blocks += question_blocks(view, index)
+    return blocks
+
+
+def general_feedback(renderer: Renderer, views: list[View]) -> Markup:
+    """Moodle's element for the worked solution, with its figures attached."""
+    blocks = list(solution_blocks(views, with_questions=False))
+    drawings = [block.drawing for block in blocks if isinstance(block, Figure)]
+    names = {drawing: Markup(f"figure{number}.svg") for number, drawing in enumerate(drawings, 1)}
+    files = {
+        name: Markup(b64encode(renderer.svg(drawing).encode()).decode()) for drawing, name in names.items()
+    }
+    html = Markup(renderer.render("lms/blocks.html", blocks=blocks, figure_files=names))
+    return Markup(renderer.render("lms/feedback.xml", html=html, files=files))
+
+
+def quiz_title(key: Key) -> str:
+    """The first sheet's code tells this quiz from others with the same exercises."""
+    titles = dict.fromkeys(key.exercise_of(problem).title for problem in key.sheets[0].problems)
+    return f"{' + '.join(titles)[:200]} ({key.sheets[0].sheet})"
+
+
+@contextmanager
+def around_questions(
+    file: IO[bytes], renderer: Renderer, template: str, /, **context: object
+) -> Iterator[None]:
+    """Write a template around the questions that are written meanwhile, so that they are never all in memory."""
+    head, _, tail = renderer.render(template, questions=Markup("\0"), **context).partition("\0")
+    file.write(head.encode())
+    yield
+    file.write(tail.encode())
