@@ -1,0 +1,3 @@
+from pcaquiz.cli.app import main
+
+main()

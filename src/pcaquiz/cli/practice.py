@@ -1,0 +1,79 @@
+"""A student's dialogue with the grader."""
+
+from random import Random
+from typing import Any
+
+import typer
+
+from pcaquiz.errors import checked_words
+from pcaquiz.generate.problems import Dealer
+from pcaquiz.marking.marks import mark_problem, rounded
+from pcaquiz.marking.notation import wrong_shape
+from pcaquiz.pca.parts import PARTS
+from pcaquiz.quiz.exercise import load_exercise
+from pcaquiz.quiz.key import Problem
+from pcaquiz.render.documents import step_blocks
+from pcaquiz.render.numbers import typed
+from pcaquiz.render.plain import plain
+from pcaquiz.render.questions import given_blocks, notation, part_heading, problem_heading, question
+from pcaquiz.render.view import View
+
+
+def practise(name: str, lang: str, level: str | None, seed: int | None) -> None:
+    words = checked_words(lang)
+    exercise = load_exercise(name).adjusted(level, None).translated(words)
+    given = (
+        next(Dealer(exercise, exercise.generate, Random(seed), [])) if exercise.generate else exercise.given
+    )
+    assert given
+    view = View(Problem(name, given, exercise.parts), exercise, words)
+    rules = view.para("sheet.rules", decimals=view.tolerances.decimals)
+    print(
+        plain(
+            [
+                rules,
+                view.para("practice.help"),
+                problem_heading(view, 0),
+                *given_blocks(view),
+                *notation(view),
+            ]
+        )
+    )
+    answers: dict[str, Any] = {}
+    earned, shown = 0.0, set[str]()
+    try:
+        for part in exercise.parts:
+            print(plain([part_heading(view, part), question(view, part)]))
+            earned += _work_part(view, part, answers, shown)
+    except EOFError:
+        print()
+    print(
+        words("practice.total", points=rounded(round(earned, 2)), most=rounded(sum(exercise.parts.values())))
+    )
+
+
+def _work_part(view: View, part: str, answers: dict[str, Any], shown: set[str]) -> float:
+    """Ask until the answer is right or the student moves on. Returns the last try's points."""
+    words, points, shape = view.words, 0.0, PARTS[part].shape(view.given)
+    layout = words.either(f"practice.shape-{len(shape)}", part)
+    print(words(layout, **wrong_shape(shape).values))
+    while True:
+        text = input("> ").strip()
+        if text.lower() in ("q", "ｑ", "quit"):
+            raise EOFError
+        if not text:
+            return points
+        if text in ("?", "？"):
+            print(plain(step_blocks(view, part, shown)))
+            # Later parts are then judged in the signs that were shown.
+            answers[part] = typed(getattr(view.exact, part))
+            return points
+        answers[part] = text
+        mark = mark_problem(view.problem, view.exercise.marking, answers, words)[part]
+        verdict = words("sheet.verdict", status=words(f"status.{mark.status}"), feedback=mark.feedback)
+        typer.secho(verdict.strip(), fg="green" if mark.is_full else "yellow")
+        points = mark.points
+        if mark.is_full:
+            shown.add(part)
+            return points
+        print(words("practice.again"))
