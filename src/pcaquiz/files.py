@@ -98,9 +98,5 @@ def one_line(text: str) -> str:
 
 def file_stem(student: str | None, code: str) -> str:
     """A name that is safe on every system. The sheet code keeps it distinct, and off Windows' reserved names."""
-    text = (
-        unicodedata.normalize("NFKD", f"{(student or '')[:40]}_{code[:40]}")
-        .encode("ascii", "ignore")
-        .decode()
-    )
+    text = unicodedata.normalize("NFKD", f"{(student or '')[:40]}_{code[:40]}").encode("ascii", "ignore").decode()
     return re.sub(r"[^A-Za-z0-9_-]+", "-", text).strip("-_") or "sheet"

@@ -57,9 +57,7 @@ def read_tables(data: bytes, score: Score, separators: str = "\t;,|") -> list[Ta
     text = decode(data)
 
     def reader(separator: str, strict: bool) -> Any:
-        return csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
-        )
+        return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
 
     def fit(separator: str) -> int:
         try:
@@ -93,9 +91,7 @@ def _worksheets(data: bytes) -> list[Table]:
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            values, formulas = (
-                load_workbook(io.BytesIO(data), read_only=True, data_only=x) for x in (True, False)
-            )
+            values, formulas = (load_workbook(io.BytesIO(data), read_only=True, data_only=x) for x in (True, False))
             tables = [
                 _table(sheet.title, _cells(sheet, formulas[sheet.title]))
                 for sheet in values.worksheets
@@ -136,10 +132,7 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     """CSV that Excel opens as UTF-8, and in which no text can become a formula."""
     out = io.StringIO()
     csv.writer(out).writerows(
-        [
-            f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@＝＋－＠") else cell
-            for cell in row
-        ]
+        [f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@＝＋－＠") else cell for cell in row]
         for row in rows
     )
     return out.getvalue().encode("utf-8-sig", "replace")
@@ -156,11 +149,7 @@ def aligned(rows: list[Row]) -> list[str]:
     def width(text: str) -> int:
         if text.isascii():
             return len(text)
-        return sum(
-            1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c)
-        )
+        return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
 
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(c + " " * (w - width(c)) for c, w in zip(row, widths, strict=True)).rstrip() for row in rows
-    ]
+    return ["  ".join(c + " " * (w - width(c)) for c, w in zip(row, widths, strict=True)).rstrip() for row in rows]

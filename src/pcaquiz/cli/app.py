@@ -25,20 +25,14 @@ app = typer.Typer(
 
 _LANG = Option(metavar="en|ja", help="The language of all that students read.")
 Level = Annotated[str | None, Option(metavar="easy|standard|hard", help="How large the numbers are.")]
-Seed = Annotated[
-    int | None, Option(metavar="N", help="The same seed gives the same problems. [default: random]")
-]
-Templates = Annotated[
-    Path | None, Option(metavar="DIR", help="Your own templates, used before the bundled ones.")
-]
+Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same problems. [default: random]")]
+Templates = Annotated[Path | None, Option(metavar="DIR", help="Your own templates, used before the bundled ones.")]
 _SHOWN_PROGRESS = 100
 
 
 def _progress(items: list[Any], label: str) -> Iterator[Any]:
     is_long = len(items) >= _SHOWN_PROGRESS or label == "Typesetting"
-    with typer.progressbar(
-        items, label=label, file=sys.stderr, hidden=not (is_long and sys.stderr.isatty())
-    ) as bar:
+    with typer.progressbar(items, label=label, file=sys.stderr, hidden=not (is_long and sys.stderr.isatty())) as bar:
         yield from bar
 
 
@@ -52,9 +46,7 @@ def _version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[
-        bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
+    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
 ) -> None:
     pass
 
@@ -65,24 +57,16 @@ def make(
         list[str] | None,
         Argument(metavar="[EXERCISE]...", help="Bundled names or TOML files. [default: cov-2x2 cov-3x3]"),
     ] = None,
-    students: Annotated[
-        int | None, Option(metavar="N", help="Make this many sheets with no names on.")
-    ] = None,
-    roster: Annotated[
-        Path | None, Option(metavar="FILE", help="A CSV or XLSX file of ids and names.")
-    ] = None,
+    students: Annotated[int | None, Option(metavar="N", help="Make this many sheets with no names on.")] = None,
+    roster: Annotated[Path | None, Option(metavar="FILE", help="A CSV or XLSX file of ids and names.")] = None,
     seed: Seed = None,
     format: Annotated[
         list[str] | None,
-        Option(
-            metavar="F,F", help="Any of md, tex, html, pdf, moodle, stack, canvas. [default: md,tex,html]"
-        ),
+        Option(metavar="F,F", help="Any of md, tex, html, pdf, moodle, stack, canvas. [default: md,tex,html]"),
     ] = None,
     lang: Annotated[str | None, _LANG] = None,
     level: Level = None,
-    divisor: Annotated[
-        str | None, Option(metavar="n|n-1", help="The divisor for generated data tables.")
-    ] = None,
+    divisor: Annotated[str | None, Option(metavar="n|n-1", help="The divisor for generated data tables.")] = None,
     out: Annotated[Path, Option(metavar="DIR", help="The quiz's folder.")] = Path("quiz"),
     templates: Templates = None,
 ) -> None:
@@ -114,13 +98,9 @@ def grade(
         list[Path],
         Argument(metavar="ANSWERS...", help="JSON files, folders, zips, CSV or XLSX tables, LMS exports."),
     ],
-    key: Annotated[
-        Path | None, Option(metavar="FILE", help="The quiz's key.json. [default: found nearby]")
-    ] = None,
+    key: Annotated[Path | None, Option(metavar="FILE", help="The quiz's key.json. [default: found nearby]")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the marks as JSON.")] = False,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="Write marks.csv, feedback pages and a report.")
-    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Write marks.csv, feedback pages and a report.")] = None,
     gradebook: Annotated[
         str | None,
         Option(metavar="moodle|canvas", help="Also write that LMS's import file, into --out or results/."),
@@ -162,26 +142,16 @@ def grade(
 
 @app.command()
 def solve(
-    matrix: Annotated[
-        str | None, Option(metavar="ROWS", help='A covariance matrix, such as "5 2; 2 2".')
-    ] = None,
-    data: Annotated[
-        Path | None, Option(metavar="FILE", help="A CSV or XLSX table, a row per observation.")
-    ] = None,
+    matrix: Annotated[str | None, Option(metavar="ROWS", help='A covariance matrix, such as "5 2; 2 2".')] = None,
+    data: Annotated[Path | None, Option(metavar="FILE", help="A CSV or XLSX table, a row per observation.")] = None,
     mean: Annotated[str | None, Option(metavar="ROW", help='With --matrix: the mean, such as "3 4".')] = None,
-    observations: Annotated[
-        str | None, Option(metavar="ROWS", help='Rows to score, such as "4 6; 1 5".')
-    ] = None,
+    observations: Annotated[str | None, Option(metavar="ROWS", help='Rows to score, such as "4 6; 1 5".')] = None,
     divisor: Annotated[str, Option(metavar="n|n-1", help="The covariance's divisor, with --data.")] = "n",
     standardize: Annotated[bool, Option("--standardize", help="Analyse the correlation matrix.")] = False,
     parts: Annotated[str, Option(metavar="P,P", help="The parts to work, such as eigenvalues,P,angle.")] = "",
     lang: Annotated[str, _LANG] = "en",
-    format: Annotated[
-        str | None, Option(metavar="F", help="text, md, tex, html or pdf. [default: text]")
-    ] = None,
-    out: Annotated[
-        Path | None, Option(metavar="FILE", help="Write to a file, whose suffix sets the format.")
-    ] = None,
+    format: Annotated[str | None, Option(metavar="F", help="text, md, tex, html or pdf. [default: text]")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write to a file, whose suffix sets the format.")] = None,
 ) -> None:
     """Work out your own matrix or data, step by step."""
     solution = pcaquiz.solve(
@@ -203,9 +173,7 @@ def solve(
 
 @app.command("list")
 def list_exercises(
-    name: Annotated[
-        str | None, Argument(metavar="[EXERCISE]", help="Print this exercise's file, to copy.")
-    ] = None,
+    name: Annotated[str | None, Argument(metavar="[EXERCISE]", help="Print this exercise's file, to copy.")] = None,
 ) -> None:
     """Show the bundled exercises and the sizes of their pools."""
     from pcaquiz.cli.output import show_exercise, show_exercises
@@ -215,9 +183,7 @@ def list_exercises(
 
 @app.command()
 def practice(
-    exercise: Annotated[
-        str, Argument(metavar="[EXERCISE]", help="A bundled name or a TOML file.")
-    ] = "cov-2x2",
+    exercise: Annotated[str, Argument(metavar="[EXERCISE]", help="A bundled name or a TOML file.")] = "cov-2x2",
     lang: Annotated[str, _LANG] = "en",
     level: Level = None,
     seed: Seed = None,

@@ -36,9 +36,7 @@ def _table(rows: list[list[str]]) -> None:
 
 def _wrapped(text: str) -> str:
     width = min(shutil.get_terminal_size().columns, 110)
-    return textwrap.fill(
-        text, max(width, 40), initial_indent="  ", subsequent_indent="      ", break_long_words=False
-    )
+    return textwrap.fill(text, max(width, 40), initial_indent="  ", subsequent_indent="      ", break_long_words=False)
 
 
 def show_made(made: "Made") -> None:
@@ -47,12 +45,8 @@ def show_made(made: "Made") -> None:
         ", ".join(problem.exercise for problem in made.key.sheets[0].problems),
     )
     new = f" ({made.added:,} new)" if made.added < total else ""
-    print(
-        f"{total:,} sheet{'s' * (total != 1)}{new} of {names}, as {', '.join(made.formats)}. Seed {made.key.seed}."
-    )
-    present = [
-        [f"  {made.folder / name}", what] for name, what in _FILES.items() if (made.folder / name).exists()
-    ]
+    print(f"{total:,} sheet{'s' * (total != 1)}{new} of {names}, as {', '.join(made.formats)}. Seed {made.key.seed}.")
+    present = [[f"  {made.folder / name}", what] for name, what in _FILES.items() if (made.folder / name).exists()]
     print("\n".join(aligned(present)))
     for warning in made.warnings:
         typer.secho(f"Note: {warning}", fg="yellow", err=True)
@@ -65,9 +59,7 @@ def show_exercises() -> None:
         recipes = [exercise.adjusted(level, None).generate for level in get_args(Level)]
         rows.append([name, *(f"{len(pool(recipe)):>6,}" for recipe in recipes), exercise.title])
     _table(rows)
-    print(
-        "\nThe numbers are the matrices in each level's pool. make skips any that would hide a known mistake"
-    )
+    print("\nThe numbers are the matrices in each level's pool. make skips any that would hide a known mistake")
     print("or that have no small data table. `pcaquiz list NAME` prints an exercise's file.")
 
 
@@ -85,18 +77,14 @@ def show_report(report: Report, with_feedback: bool) -> None:
     labels = {column: part_label(key, *column) for column in key.columns()}
     for result in report.counted if with_feedback else ():
         if comments := [(index, name, mark) for index, name, mark in result.parts() if mark.feedback]:
-            lines = (
-                f"{labels[i, name]} {words(f'part.{name}')}: {mark.feedback}" for i, name, mark in comments
-            )
+            lines = (f"{labels[i, name]} {words(f'part.{name}')}: {mark.feedback}" for i, name, mark in comments)
             typer.secho(one_line(result.who), bold=True)
             typer.echo("\n".join(map(_wrapped, lines)) + "\n")
     rows = [["student", "name", "sheet", "points", *labels.values(), ""]]
     for r in report.results:
         points = {(i, name): "-" if m.status == "blank" else _number(m.points) for i, name, m in r.parts()}
         total, aside = f"{_number(r.points)}/{r.max_points}", "" if r.counts else "(does not count)"
-        rows.append(
-            [r.student or "", r.name, r.sheet.sheet, total, *(points.get(c, "") for c in labels), aside]
-        )
+        rows.append([r.student or "", r.name, r.sheet.sheet, total, *(points.get(c, "") for c in labels), aside])
     if report.results:
         filled = [any(column[1:]) for column in zip(*rows, strict=True)]
         _table([[one_line(cell) for cell, keep in zip(row, filled, strict=True) if keep] for row in rows])

@@ -22,9 +22,7 @@ from pcaquiz.render.view import View
 def practise(name: str, lang: str, level: str | None, seed: int | None) -> None:
     words = checked_words(lang)
     exercise = load_exercise(name).adjusted(level, None).translated(words)
-    given = (
-        next(Dealer(exercise, exercise.generate, Random(seed), [])) if exercise.generate else exercise.given
-    )
+    given = next(Dealer(exercise, exercise.generate, Random(seed), [])) if exercise.generate else exercise.given
     assert given
     view = View(Problem(name, given, exercise.parts), exercise, words)
     rules = view.para("sheet.rules", decimals=view.tolerances.decimals)
@@ -47,9 +45,7 @@ def practise(name: str, lang: str, level: str | None, seed: int | None) -> None:
             earned += _work_part(view, part, answers, shown)
     except EOFError:
         print()
-    print(
-        words("practice.total", points=rounded(round(earned, 2)), most=rounded(sum(exercise.parts.values())))
-    )
+    print(words("practice.total", points=rounded(round(earned, 2)), most=rounded(sum(exercise.parts.values()))))
 
 
 def _work_part(view: View, part: str, answers: dict[str, Any], shown: set[str]) -> float:

@@ -35,9 +35,7 @@ class AnswerTables:
         problems = key.sheets[0].problems
         spellings: list[tuple[str, tuple[int, str]]] = []
         for index, name in key.columns():
-            titles = {
-                plain(title) for title in (name, *(words_in(lang)(f"part.{name}") for lang in languages()))
-            }
+            titles = {plain(title) for title in (name, *(words_in(lang)(f"part.{name}") for lang in languages()))}
             numbers = [f"{word}{index + 1}" for word in ("", "q", "problem", "question", "問", "問題")]
             exercise = [plain(problems[index].exercise)] if index < len(problems) else []
             found = {text for t in titles for n in ("", *numbers, *exercise) for text in (n + t, t + n)}
@@ -57,9 +55,7 @@ class AnswerTables:
         return self.parts.get(plain(header)) or self.parts.get(plain(start))
 
     def score(self, row: Row) -> int:
-        return sum(
-            bool(kind_of(cell) or _CODE.fullmatch(plain(cell)) or self.part_of(cell)) for cell in row[:500]
-        )
+        return sum(bool(kind_of(cell) or _CODE.fullmatch(plain(cell)) or self.part_of(cell)) for cell in row[:500])
 
     def read(self, source: str, table: Table, inbox: Inbox) -> None:
         header, rows = table.below_header(self.score)

@@ -37,9 +37,7 @@ def read_json(source: str, text: str, inbox: Inbox) -> None:
     if found == []:
         raise Fault("file.empty")
     for number, item in enumerate(found if isinstance(found, list) else [found], 1):
-        place = (
-            inbox.key.words("place.item", file=source, number=number) if isinstance(found, list) else source
-        )
+        place = inbox.key.words("place.item", file=source, number=number) if isinstance(found, list) else source
         try:
             inbox.submissions.append(_submission(place, item, inbox))
         except Fault as fault:

@@ -62,12 +62,7 @@ class Report:
         return [result for result in self.results if result.counts]
 
     def unreadable(self) -> list[tuple[Result, int, str, Mark]]:
-        return [
-            (r, i, name, mark)
-            for r in self.results
-            for i, name, mark in r.parts()
-            if mark.status == "unreadable"
-        ]
+        return [(r, i, name, mark) for r in self.results for i, name, mark in r.parts() if mark.status == "unreadable"]
 
     @property
     def needs_teacher(self) -> bool:
@@ -93,9 +88,7 @@ class Report:
                     "counts": r.counts,
                     "points": r.points,
                     "max_points": r.max_points,
-                    "problems": [
-                        {name: mark_json(mark) for name, mark in marks.items()} for marks in r.marks
-                    ],
+                    "problems": [{name: mark_json(mark) for name, mark in marks.items()} for marks in r.marks],
                 }
                 for r in self.results
             ],
@@ -121,9 +114,7 @@ class _Sheets:
         own = self.directory.find(person, preferring=sheet)
         if sheet is None and code:
             near = (known for known in self.by_code if known[:2] == code[:2] or known[-3:] == code[-3:])
-            guesses = (
-                [own.sheet] if own else [self.by_code[c].sheet for c in get_close_matches(code[:20], near, 1)]
-            )
+            guesses = [own.sheet] if own else [self.by_code[c].sheet for c in get_close_matches(code[:20], near, 1)]
             key = "reject.mistyped-sheet" if guesses else "reject.unknown-sheet"
             raise Fault(key, code=code[:20], guess="".join(guesses))
         if sheet is None:
@@ -155,9 +146,7 @@ def mark_class(inbox: Inbox, progress: Progress = no_progress) -> Report:
         student, name, ids = (own.student, own.name, own.ids) if own else (person.id, "", {})
         ids = {**person.ids, **ids} if not submission.drawn else {**ids, **person.ids}
         results.append(
-            Result(
-                submission.source, sheet, student, name or person.name, ids, submission.answers, marks, points
-            )
+            Result(submission.source, sheet, student, name or person.name, ids, submission.answers, marks, points)
         )
 
     def identity(student: str | None, code: str) -> tuple[bool, str]:
@@ -166,9 +155,7 @@ def mark_class(inbox: Inbox, progress: Progress = no_progress) -> Report:
         return False, student if student in sheets.directory.exact else loose(student)
 
     # Sorted on the work itself, so that the order of the files never matters.
-    results.sort(
-        key=lambda r: (identity(r.student, r.sheet.sheet), -r.points / r.max_points, r.sheet.sheet, r.source)
-    )
+    results.sort(key=lambda r: (identity(r.student, r.sheet.sheet), -r.points / r.max_points, r.sheet.sheet, r.source))
     marked = set()
     for result in results:
         result.counts = (who := identity(result.student, result.sheet.sheet)) not in marked

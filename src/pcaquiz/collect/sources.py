@@ -49,9 +49,7 @@ def _files(path: Path, inbox: Inbox, above: frozenset[Path] = frozenset()) -> It
                 yield from _files(child, inbox, above | {path.resolve()})
 
 
-def _unzipped(
-    name: str, data: bytes, inbox: Inbox, room: list[int], depth: int = 0
-) -> Iterator[tuple[str, bytes]]:
+def _unzipped(name: str, data: bytes, inbox: Inbox, room: list[int], depth: int = 0) -> Iterator[tuple[str, bytes]]:
     """`room` holds the bytes left for this file and every zip inside it."""
     try:
         if not (data.startswith(b"PK") and name.lower().endswith(".zip")):
@@ -64,8 +62,7 @@ def _unzipped(
         members = [
             member
             for member in archive.infolist()
-            if not member.filename.endswith("/")
-            and not any(map(_is_clutter, PurePosixPath(member.filename).parts))
+            if not member.filename.endswith("/") and not any(map(_is_clutter, PurePosixPath(member.filename).parts))
         ]
         if not members:
             raise Fault("file.empty")

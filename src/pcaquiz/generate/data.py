@@ -40,7 +40,7 @@ def _sorted_columns(rows: int, squared_length: int) -> Array:
 
 
 def deviations_for(matrix: Array, divisor: Divisor, random: Random) -> Array | None:
-    """Centred data with this covariance matrix and no row of zeros, if there is any."""
+    """Centred data with this covariance matrix and distinct, non-zero rows, if there is any."""
     rows, m = _SIZES[divisor]
     products = m * matrix
     if products.max() > rows * LARGEST_DEVIATION**2:
@@ -55,7 +55,9 @@ def deviations_for(matrix: Array, divisor: Divisor, random: Random) -> Array | N
             second, third = np.nonzero(fitting[0] @ fitting[1].T == products[1, 2])
             fitting = [fitting[0][second], fitting[1][third]]
         tables = np.stack([np.broadcast_to(first, fitting[0].shape), *fitting], axis=-1)
-        tables = tables[tables.any(axis=2).all(axis=1)]
+        # As one number each, and sorted together with zero, equal rows are neighbours.
+        rows_and_zero = np.sort(np.c_[tables @ 32 ** np.arange(len(matrix)), np.zeros(len(tables))])
+        tables = tables[np.diff(rows_and_zero).all(axis=1)]
         if len(tables):
             return tables[random.randrange(len(tables))][random.sample(range(rows), rows)]
     return None

@@ -25,9 +25,7 @@ _STRONGEST = 0.95
 def pool(recipe: Recipe) -> Array:
     """Every covariance matrix that the recipe can use, as a stack."""
     if recipe.source == "correlation":
-        return _scaled_correlations(
-            recipe.size, recipe.level, recipe.deviations or _DEVIATIONS[: recipe.size]
-        )
+        return _scaled_correlations(recipe.size, recipe.level, recipe.deviations or _DEVIATIONS[: recipe.size])
     if recipe.source == "repeated":
         return _repeated(*_REPEATED_BOUNDS[recipe.level])
     bounds = _BOUNDS[recipe.size]
@@ -54,9 +52,7 @@ def _frames(d: int, reach: int) -> list[Array]:
         return [v[None] for v in vectors if tuple(v) > (abs(v[1]), -v[0] * np.sign(v[1]))]
     square = vectors @ vectors.T == 0
     triples = (
-        (i, j)
-        for i, j in zip(*np.nonzero(np.triu(square)), strict=True)
-        if (square[i, j:] & square[j, j:]).any()
+        (i, j) for i, j in zip(*np.nonzero(np.triu(square)), strict=True) if (square[i, j:] & square[j, j:]).any()
     )
     return [vectors[list(pair)] for pair in triples]
 
@@ -81,9 +77,7 @@ def clean_matrices(d: int, reach: int, largest: int) -> Array:
     # Shift each shape so that its least eigenvalue is 1, then 2, and so on while it fits.
     shape = shape - low[:, None, None] * np.eye(d, dtype=int)
     shape = shape[abs(shape).max(axis=(1, 2)) < largest]
-    matrices = _usable(
-        np.concatenate([shape + least * np.eye(d, dtype=int) for least in range(1, largest)]), largest
-    )
+    matrices = _usable(np.concatenate([shape + least * np.eye(d, dtype=int) for least in range(1, largest)]), largest)
     return matrices[matrices[:, 0, 0] != matrices[:, 1, 1]] if d == 2 else matrices
 
 
@@ -120,9 +114,7 @@ def clean_correlations(d: int, steps: int) -> Array:
     # With λ = steps + μ, the characteristic equation is μ³ − (a² + b² + c²)μ − 2abc = 0.
     roots = [(x, y, -x - y) for x, y in combinations(range(1 - steps, steps), 2) if y < -x - y]
     wanted = [(x * x + x * y + y * y) * 10**7 + x * y * z for x, y, z in roots]
-    fits = np.isin((a * a + b * b + c * c) * 10**7 + 2 * a * b * c, wanted) & (
-        np.count_nonzero([a, b, c], 0) >= 2
-    )
+    fits = np.isin((a * a + b * b + c * c) * 10**7 + 2 * a * b * c, wanted) & (np.count_nonzero([a, b, c], 0) >= 2)
     return np.array([[[steps, x, y], [x, steps, z], [y, z, steps]] for x, y, z in np.c_[a, b, c][fits]])
 
 

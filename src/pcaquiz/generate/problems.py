@@ -64,9 +64,7 @@ class Dealer:
                     break
         if self.problems:
             raise QuizError(f"it has only {len(self.problems):,} different problems; widen its 'means'")
-        raise QuizError(
-            "no clean problem fits its [generate] and [marking] tables; try another level or the defaults"
-        )
+        raise QuizError("no clean problem fits its [generate] and [marking] tables; try another level or the defaults")
 
     def _shuffled(self) -> list[Array]:
         matrices = list(pool(self.recipe))
@@ -124,7 +122,7 @@ class Dealer:
         floor = max(_MEANS[0], 3 * math.isqrt(matrix.max()))
         return [(floor, floor + _MEANS[1] - _MEANS[0])] * len(matrix)
 
-    def _offsets(self, matrix: Array) -> list[tuple[int, ...]]:
+    def _offsets(self, matrix: Array) -> list[list[int]]:
         """Distinct observations about the mean, within two standard deviations."""
         choices = []
         for variance in matrix.diagonal().tolist():
@@ -134,10 +132,13 @@ class Dealer:
             else:
                 reach = min(2 * s, 6)
                 choices.append([k for k in range(-reach, reach + 1) if k])
-        offsets: dict[tuple[int, ...], None] = {}
-        while len(offsets) < self.recipe.observations:
-            offsets[tuple(map(self.random.choice, choices))] = None
-        return list(offsets)
+        drawn: dict[tuple[int, ...], None] = {}
+        while len(drawn) < 3 * self.recipe.observations:
+            drawn[tuple(map(self.random.choice, choices))] = None
+        # Of those drawn, the least unusual for this covariance matrix.
+        offsets = np.array(list(drawn))
+        distances = (offsets @ np.linalg.inv(matrix) * offsets).sum(axis=1).round(9)
+        return offsets[np.sort(distances.argsort(kind="stable")[: self.recipe.observations])].tolist()
 
     def _direction(self, matrix: Array) -> list[int]:
         """A short direction that is not a principal axis."""

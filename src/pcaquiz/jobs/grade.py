@@ -84,9 +84,7 @@ def _read(source: str, data: bytes, tables: AnswerTables, inbox: Inbox) -> None:
     ]
     for table in read_tables(data, lambda row: max(score(row) for score, _ in readers)):
         place = f"{source} [{table.name}]" if table.name else source
-        _, read = max(
-            readers[::-1], key=lambda reader: max((reader[0](row) for _, row in table.rows[:5]), default=0)
-        )
+        _, read = max(readers[::-1], key=lambda reader: max((reader[0](row) for _, row in table.rows[:5]), default=0))
         try:
             read(place, table, inbox)
         except Fault as fault:

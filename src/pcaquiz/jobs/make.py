@@ -64,9 +64,7 @@ def make(
             requested = [(name, load_exercise(name).adjusted(level, divisor)) for name in DEFAULT_EXERCISES]
         names = _settle_exercises(key, requested)
         if difference := _difference(key, names, seed, lang, level, divisor):
-            raise QuizError(
-                f"{folder} holds a different quiz ({difference}); choose another folder with --out"
-            )
+            raise QuizError(f"{folder} holds a different quiz ({difference}); choose another folder with --out")
         before = len(key.sheets)
         joining = newcomers(people, key.sheets) if people else [Person()] * ((students or 1) - before)
         if before + len(joining) > MAX_SHEETS:
@@ -77,21 +75,15 @@ def make(
                 raise QuizError(f"{key_path} does not hold its exercises; name them to add sheets")
             warnings = add_sheets(key, [name for name, _ in names], progress(joining, "Drawing"))
             save_key(key, key_path)
-        formats = formats or DEFAULT_FORMATS + [
-            name for name, file in MARKERS.items() if (folder / file).exists()
-        ]
+        formats = formats or DEFAULT_FORMATS + [name for name, file in MARKERS.items() if (folder / file).exists()]
         target = Folder(folder, key, renderer)
         if not write_answer_table(target) and joining:
-            warnings.append(
-                f"{folder / ANSWER_TABLE} has been edited, so it was kept; it lacks the new sheets."
-            )
+            warnings.append(f"{folder / ANSWER_TABLE} has been edited, so it was kept; it lacks the new sheets.")
         write_outputs(target, formats, progress)
     return Made(folder, key, len(joining), formats, warnings)
 
 
-def _check(
-    students: int | None, roster: object, seed: int | None, formats: list[str], lang: str | None
-) -> None:
+def _check(students: int | None, roster: object, seed: int | None, formats: list[str], lang: str | None) -> None:
     if students is not None and roster:
         raise QuizError("give --students or --roster, not both")
     if students is not None and not 1 <= students <= MAX_SHEETS:

@@ -65,9 +65,7 @@ def _pages(folder: Folder, formats: list[str]) -> Iterator[Add]:
 def _json(answers: dict[str, Any]) -> str:
     """With a line for each part, so that it is easy to type into."""
     head = json.dumps({**answers, "problems": []}, ensure_ascii=False).removesuffix("]}")
-    problems = (
-        ",\n".join([f'    "{name}": {json.dumps(v)}' for name, v in p.items()]) for p in answers["problems"]
-    )
+    problems = (",\n".join([f'    "{name}": {json.dumps(v)}' for name, v in p.items()]) for p in answers["problems"])
     return head + ",".join([f"\n  {{\n{problem}\n  }}" for problem in problems]) + "\n]}"
 
 
@@ -124,9 +122,7 @@ def write_outputs(folder: Folder, formats: list[str], progress: Progress) -> Non
         if set(formats) - set(_LMS):
             adders.append(outputs.enter_context(_pages(folder, formats)))
         for name in filter(_LMS.__contains__, formats):
-            adders.append(
-                outputs.enter_context(_LMS[name](folder.path / MARKERS[name], folder.key, folder.renderer))
-            )
+            adders.append(outputs.enter_context(_LMS[name](folder.path / MARKERS[name], folder.key, folder.renderer)))
         for sheet in progress(folder.key.sheets, "Writing"):
             views = views_of(folder.key, sheet)
             for add in adders:

@@ -115,10 +115,6 @@ def solve(
         *["scores"] * (data is not None or observations is not None),
         *["loadings", "explained"],
     ]
-    exercise = exercise_from(
-        {"title": "", "variables": names, "given": given, "parts": dict.fromkeys(parts, 1)}
-    )
+    exercise = exercise_from({"title": "", "variables": names, "given": given, "parts": dict.fromkeys(parts, 1)})
     assert exercise.given
-    return Solution(
-        View(Problem("", exercise.given, exercise.parts), exercise, checked_words(lang), extra_places=1)
-    )
+    return Solution(View(Problem("", exercise.given, exercise.parts), exercise, checked_words(lang), extra_places=1))

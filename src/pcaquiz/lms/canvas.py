@@ -32,9 +32,7 @@ def package(path: Path, key: Key, renderer: Renderer) -> Iterator[Add]:
     }
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("imsmanifest.xml", renderer.render("lms/canvas-manifest.xml", **quiz))
-        archive.writestr(
-            f"{quiz['quiz']}/assessment_meta.xml", renderer.render("lms/canvas-meta.xml", **quiz)
-        )
+        archive.writestr(f"{quiz['quiz']}/assessment_meta.xml", renderer.render("lms/canvas-meta.xml", **quiz))
         with (
             archive.open(f"{quiz['quiz']}/{quiz['quiz']}.xml", "w") as items,
             around_questions(items, renderer, "lms/canvas.xml", **quiz),
@@ -65,12 +63,8 @@ def accepted(field: Field, places: int) -> list[str]:
     """Canvas compares text, so every rounded value within tolerance is listed, the nearest first."""
     value, tolerance = field.value * 10**places, field.tolerance * 10**places
     if 2 * tolerance > _MOST_VALUES:
-        raise QuizError(
-            "the numbers are too large for Canvas, which needs every right answer listed; use larger units"
-        )
-    units = sorted(
-        range(math.ceil(value - tolerance), math.floor(value + tolerance) + 1), key=lambda n: abs(n - value)
-    )
+        raise QuizError("the numbers are too large for Canvas, which needs every right answer listed; use larger units")
+    units = sorted(range(math.ceil(value - tolerance), math.floor(value + tolerance) + 1), key=lambda n: abs(n - value))
     texts = [text for n in units for text in _spellings(n, places)]
     # One decimal more is what the paper sheet asks for.
     return list(dict.fromkeys(texts + _spellings(round(value * 10), places + 1)))
@@ -83,9 +77,7 @@ def _item(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
     blocks = asking(sheet, views, ["canvas", *uniqueness_rules(views)], places)
     html = renderer.render("lms/blocks.html", blocks=blocks, boxes=boxes)
     if len(html) > _LONGEST_TEXT:
-        raise QuizError(
-            "a sheet is too long for one Canvas question (16 KB); make a quiz with fewer exercises"
-        )
+        raise QuizError("a sheet is too long for one Canvas question (16 KB); make a quiz with fewer exercises")
     return renderer.render(
         "lms/canvas-item.xml",
         ident=_ident("sheet", sheet),

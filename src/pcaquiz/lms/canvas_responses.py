@@ -13,11 +13,7 @@ _POINTS = re.compile(r"\d{1,9}([.,]\d+)?")
 
 
 def _questions(header: Row) -> list[int]:
-    return [
-        at
-        for at in range(len(header) - 1)
-        if _QUESTION.match(header[at]) and _POINTS.fullmatch(header[at + 1])
-    ]
+    return [at for at in range(len(header) - 1) if _QUESTION.match(header[at]) and _POINTS.fullmatch(header[at + 1])]
 
 
 def score(row: Row) -> int:

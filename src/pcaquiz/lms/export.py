@@ -68,9 +68,7 @@ def general_feedback(renderer: Renderer, views: list[View]) -> Markup:
     blocks = list(solution_blocks(views, with_questions=False))
     drawings = [block.drawing for block in blocks if isinstance(block, Figure)]
     names = {drawing: Markup(f"figure{number}.svg") for number, drawing in enumerate(drawings, 1)}
-    files = {
-        name: Markup(b64encode(renderer.svg(drawing).encode()).decode()) for drawing, name in names.items()
-    }
+    files = {name: Markup(b64encode(renderer.svg(drawing).encode()).decode()) for drawing, name in names.items()}
     html = Markup(renderer.render("lms/blocks.html", blocks=blocks, figure_files=names))
     return Markup(renderer.render("lms/feedback.xml", html=html, files=files))
 
@@ -82,9 +80,7 @@ def quiz_title(key: Key) -> str:
 
 
 @contextmanager
-def around_questions(
-    file: IO[bytes], renderer: Renderer, template: str, /, **context: object
-) -> Iterator[None]:
+def around_questions(file: IO[bytes], renderer: Renderer, template: str, /, **context: object) -> Iterator[None]:
     """Write a template around the questions that are written meanwhile, so that they are never all in memory."""
     head, _, tail = renderer.render(template, questions=Markup("\0"), **context).partition("\0")
     file.write(head.encode())

@@ -28,9 +28,7 @@ def moodle_gradebook(report: Report, item: str, maximum: float) -> bytes:
         if r.student:
             email = r.ids.get("email", r.student if "@" in r.student else "")
             number = r.ids.get("number", "" if r.student in (email, r.ids.get("login")) else r.student)
-            rows.append(
-                [email, number, r.ids.get("login", ""), _grade(r, maximum), _feedback(r, report.key.words)]
-            )
+            rows.append([email, number, r.ids.get("login", ""), _grade(r, maximum), _feedback(r, report.key.words)])
     return csv_bytes(rows)
 
 

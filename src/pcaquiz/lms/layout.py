@@ -11,9 +11,7 @@ from pcaquiz.quiz.key import Key, Sheet, asked_parts, part_letter
 
 
 def shapes(sheet: Sheet) -> list[tuple[int, str, Shape]]:
-    return [
-        (index, name, PARTS[name].shape(sheet.problems[index].given)) for index, name in asked_parts(sheet)
-    ]
+    return [(index, name, PARTS[name].shape(sheet.problems[index].given)) for index, name in asked_parts(sheet)]
 
 
 def box_count(sheet: Sheet) -> int:

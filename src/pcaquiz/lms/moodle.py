@@ -50,9 +50,7 @@ def question_bank(
 def _weights(parts: tuple[tuple[float, int], ...]) -> list[int]:
     """Whole numbers in proportion to each box's points. Moodle would show a fractional weight, answer and all."""
     shares = [Fraction(str(points)) / size for points, size in parts]
-    scale = min(
-        Fraction(math.lcm(*(share.denominator for share in shares))), _LARGEST_TOTAL / sum(shares, Fraction())
-    )
+    scale = min(Fraction(math.lcm(*(share.denominator for share in shares))), _LARGEST_TOTAL / sum(shares, Fraction()))
     return [math.ceil(share * scale) for share in shares]
 
 
@@ -68,6 +66,4 @@ def cloze(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
     }
     blocks = asking(sheet, views, ["moodle", *uniqueness_rules(views)], decimals)
     html = Markup(renderer.render("lms/blocks.html", blocks=blocks, boxes=boxes))
-    return renderer.render(
-        "lms/cloze.xml", code=sheet.sheet, html=html, feedback=general_feedback(renderer, views)
-    )
+    return renderer.render("lms/cloze.xml", code=sheet.sheet, html=html, feedback=general_feedback(renderer, views))

@@ -24,9 +24,7 @@ def _grade_column(header: Row) -> int:
 
 
 def score(row: Row) -> int:
-    return (
-        len(row) if _grade_column(row) and (_NUMBERED.fullmatch(row[-1]) or _GRADE.fullmatch(row[-1])) else 0
-    )
+    return len(row) if _grade_column(row) and (_NUMBERED.fullmatch(row[-1]) or _GRADE.fullmatch(row[-1])) else 0
 
 
 def read(source: str, table: Table, inbox: Inbox) -> None:
@@ -37,12 +35,8 @@ def read(source: str, table: Table, inbox: Inbox) -> None:
     slots = [match[1] for cell in header[grade + 1 :] if (match := _NUMBERED.fullmatch(cell))]
     find = CodeFinder(inbox.key)
     # A slot's question, if it was ticked, is the first of its columns, and the response is next.
-    questions = [
-        grade + 1 + at for at in range(len(slots) - 1) if slots[at] == slots[at + 1] not in slots[:at]
-    ]
-    found = [
-        next(((sheet, row[at + 1]) for at in questions if (sheet := find(row[at]))), None) for _, row in rows
-    ]
+    questions = [grade + 1 + at for at in range(len(slots) - 1) if slots[at] == slots[at + 1] not in slots[:at]]
+    found = [next(((sheet, row[at + 1]) for at in questions if (sheet := find(row[at]))), None) for _, row in rows]
     if rows and not any(found):
         raise Fault("lms.no-code" if questions else "lms.no-question-text")
     inbox.item_maximum = float(header[grade].rpartition("/")[2].replace(",", ".")) or None
@@ -64,9 +58,7 @@ def read(source: str, table: Table, inbox: Inbox) -> None:
                 raise Fault("lms.no-code")
             else:
                 sheet, cell = attempt[0], unguarded(attempt[1])
-                inbox.submissions.append(
-                    Submission(place, sheet.sheet, person, _answers(sheet, cell), drawn=True)
-                )
+                inbox.submissions.append(Submission(place, sheet.sheet, person, _answers(sheet, cell), drawn=True))
         except Fault as fault:
             inbox.reject(place, fault)
 
@@ -88,9 +80,7 @@ def _answers(sheet: Sheet, cell: str) -> list[dict[str, Any]]:
     cell = cell.replace("\xa0", " ")
     if cell in ("", "-"):
         return []
-    return nested(
-        sheet, _stack_boxes(sheet, cell) if cell.startswith("Seed:") else split_cloze(cell, box_count(sheet))
-    )
+    return nested(sheet, _stack_boxes(sheet, cell) if cell.startswith("Seed:") else split_cloze(cell, box_count(sheet)))
 
 
 def split_cloze(cell: str, count: int) -> list[Any]:

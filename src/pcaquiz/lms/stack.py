@@ -80,11 +80,7 @@ def _marking(sheet: Sheet, index: int, view: View, part: Part) -> Iterator[str]:
     names = {name: stack_input(sheet, index, name) for name in view.problem.parts}
 
     def numbers(name: str) -> str:
-        return (
-            f"pq_numbers({names[name]})"
-            if name != "eigenvectors"
-            else f"transpose(pq_numbers({names[name]}))"
-        )
+        return f"pq_numbers({names[name]})" if name != "eigenvectors" else f"transpose(pq_numbers({names[name]}))"
 
     frame = f"pq_p{index + 1}, pq_pair{index + 1}"
     yield f"pq_a : pq_as_shares({numbers(part.name)});" if part.is_share else f"pq_a : {numbers(part.name)};"
@@ -96,11 +92,7 @@ def _marking(sheet: Sheet, index: int, view: View, part: Part) -> Iterator[str]:
         yield f"pq_values : map(lambda([pq_q], {formulas[0]}), pq_chosen({frame}, pq_g, {formulas[1]}));"
     else:
         value = _matrix(standard_value(part, view.exact.numeric))
-        yield (
-            f"pq_values : [{value}, -{value}];"
-            if part.name == "characteristic"
-            else f"pq_values : [{value}];"
-        )
+        yield (f"pq_values : [{value}, -{value}];" if part.name == "characteristic" else f"pq_values : [{value}];")
     tolerance = view.tolerances.of[part.name]
     groups = [(np.flatnonzero(row) + 1).tolist() for row in components(part.split, tolerance.shape)]
     score = f"pq_score(pq_a, pq_values, {_matrix(tolerance)}, {groups})"

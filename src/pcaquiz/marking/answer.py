@@ -75,9 +75,7 @@ def read_answer(typed: Any, part: Part, shape: Shape, decimal_commas: Callable[[
         if shape[:1] == (1,) and len(item) > 1:
             item = [item]
         # The list of components may stop short; a vector or a row may not.
-        short = (
-            len(item) < shape[0] and len(shape) == len(part.axes) and part.axes[0] in "kn" if shape else False
-        )
+        short = len(item) < shape[0] and len(shape) == len(part.axes) and part.axes[0] in "kn" if shape else False
         if not shape or (len(item) != shape[0] and not short):
             raise wrong_shape(shape)
         return [read(entry, shape[1:]) for entry in item + [None] * (shape[0] - len(item))]

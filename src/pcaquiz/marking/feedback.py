@@ -83,9 +83,7 @@ def _place(verdict: Verdict, group: Array, words: Words) -> str:
         return words("place.answer")
     cell = np.flatnonzero(group)[int(part.split in ("off-diagonal", "coefficient"))]
     position = [int(i) + 1 for i in np.unravel_index(cell, shape)]
-    kind = (
-        "vector" if part.name == "eigenvectors" else part.split if part.split in ("column", "row") else None
-    )
+    kind = "vector" if part.name == "eigenvectors" else part.split if part.split in ("column", "row") else None
     return words(f"place.{kind or ('value', 'entry')[len(shape) - 1]}", row=position[0], column=position[-1])
 
 
@@ -129,6 +127,4 @@ def _is_only_coarse(verdict: Verdict) -> bool:
     """Whether the answer is the true one rounded to one decimal."""
     true = standard_value(verdict.part, verdict.truth)
     values = verdict.answer.values
-    return bool(
-        (abs(abs(values) - abs(true).round(1)) < 1e-9).all() and (abs(abs(values) - abs(true)) > 0.01).any()
-    )
+    return bool((abs(abs(values) - abs(true).round(1)) < 1e-9).all() and (abs(abs(values) - abs(true)) > 0.01).any())

@@ -61,9 +61,7 @@ def _checked(value: float) -> float:
 
 
 def _each(tree: Tree, change: Callable[[float], float]) -> Tree:
-    return (
-        type(tree)(_each(item, change) for item in tree) if isinstance(tree, list) else _checked(change(tree))
-    )
+    return type(tree)(_each(item, change) for item in tree) if isinstance(tree, list) else _checked(change(tree))
 
 
 def _scalar(tree: Tree) -> float:
@@ -170,12 +168,7 @@ class Parser:
             if comma and self.next in _CLOSERS.values():
                 break
             label, value = self.item()
-            if (
-                not comma
-                and len(items) == 1
-                and isinstance(value, list)
-                and not isinstance(items[0][1], list)
-            ):
+            if not comma and len(items) == 1 and isinstance(value, list) and not isinstance(items[0][1], list):
                 # A common factor in front of a bracket: 1/√5 [2 -1].
                 items = [(items[0][0], _times(items[0][1], value))]
             else:
@@ -246,11 +239,7 @@ class Parser:
             return _over(float(top), float(bottom or 1))
         if kind in _CLOSERS:
             return self.nested(lambda: self.rows(_CLOSERS[kind]))
-        if (
-            kind == "√"
-            and self.next == "["
-            and self.tokens[min(self.at + 3, len(self.tokens) - 1)].kind == "{"
-        ):
+        if kind == "√" and self.next == "[" and self.tokens[min(self.at + 3, len(self.tokens) - 1)].kind == "{":
             raise Unreadable("character", character="\\sqrt[")
         first = self.nested(self.atom)
         if kind == "√":

@@ -1,5 +1,7 @@
 """What keeps follow-through and per-component credit from giving marks for nothing."""
 
+from typing import Any
+
 import numpy as np
 
 from pcaquiz.pca.parts import Part
@@ -12,7 +14,7 @@ _PARALLEL = 0.996
 def trivial(part: Part, values: Array, tolerance: Array) -> Array:
     """The entries of an earlier answer that would make later steps trivial, or impossible."""
     small = abs(values) <= tolerance
-    found = np.asarray(small.all())
+    found: Any = small.all()
     if part.is_basis:
         directions = unit(values)
         on_an_axis = (abs(directions) > 0.02).sum(axis=0) < 2
@@ -41,7 +43,7 @@ def is_filler(values: Array) -> bool:
     return not filled.any() or (is_square and bool((values == np.eye(len(values))).all()))
 
 
-def repeated_columns(values: Array, credit: Array) -> Array:
+def repeated_columns(values: Array, credit: Array) -> Any:
     """The vectors that only repeat the direction of one that earns at least as much."""
     rank = np.argsort(np.argsort(-credit, kind="stable"))
     return (_parallel(values) & (rank[:, None] < rank) & (credit[:, None] > 0)).any(axis=0)

@@ -131,15 +131,9 @@ class Marker:
         open_ = verdict.answered & (verdict.credit == 0) & ~verdict.copied
         if not open_.any():
             return
-        found = [
-            (mistake, matches)
-            for mistake in MISTAKES[verdict.part.name]
-            if (matches := test.of(mistake, works))
-        ]
+        found = [(mistake, matches) for mistake in MISTAKES[verdict.part.name] if (matches := test.of(mistake, works))]
         while open_.any():
-            options = [
-                (m.code, _explained(m, np.concatenate(matches), open_, verdict)) for m, matches in found
-            ]
+            options = [(m.code, _explained(m, np.concatenate(matches), open_, verdict)) for m, matches in found]
             code, explained = max(options, key=lambda option: option[1].sum(), default=("", ~open_ & open_))
             if not explained.any():
                 return
@@ -173,9 +167,7 @@ class _Test:
         self.scale = 0.0
 
     def candidates(self, work: Numeric, routes: Iterable[Callable[[Numeric], Any]] = ()) -> Array:
-        stacks = [self.stacked(getattr(work, self.part.name))] + [
-            self.stacked(route(work)) for route in routes
-        ]
+        stacks = [self.stacked(getattr(work, self.part.name))] + [self.stacked(route(work)) for route in routes]
         stack = np.concatenate(stacks) if routes else stacks[0]
         self.scale = self.scale or float(abs(stack[0]).max())
         return stack
@@ -204,14 +196,10 @@ class _Test:
 
     def of(self, mistake: Mistake, works: list[Numeric]) -> list[Array]:
         """For each value that the mistake could give, the components that match it. Empty if none does."""
-        values = [
-            np.reshape(v, (-1, *self.values.shape)) for w in works if (v := mistake.formula(w)) is not None
-        ]
+        values = [np.reshape(v, (-1, *self.values.shape)) for w in works if (v := mistake.formula(w)) is not None]
         if not values or not (stack := np.concatenate(values)).size:
             return []
-        matches = self.matches(
-            np.concatenate([stack, -stack]) if self.part.split == "coefficient" else stack, True
-        )
+        matches = self.matches(np.concatenate([stack, -stack]) if self.part.split == "coefficient" else stack, True)
         return [matches] if matches.any() else []
 
 
@@ -227,6 +215,4 @@ def _as_shares(values: Array, truth: Array) -> Array:
     """Shares that were typed as percentages without the sign. Beside those, 0.5 may be either."""
     if not (abs(values) > 1.5).any():
         return values
-    return np.where(
-        (abs(values) <= 1) & (abs(values - truth) < abs(values / 100 - truth)), values, values / 100
-    )
+    return np.where((abs(values) <= 1) & (abs(values - truth) < abs(values / 100 - truth)), values, values / 100)

@@ -33,13 +33,9 @@ def rounded(points: float) -> float:
     return round(points) if abs(points - round(points)) < 5e-5 else round(points, 4)
 
 
-def mark_problem(
-    problem: Problem, rules: Rules, answers: Answers, words: Words, others: Any = ()
-) -> dict[str, Mark]:
+def mark_problem(problem: Problem, rules: Rules, answers: Answers, words: Words, others: Any = ()) -> dict[str, Mark]:
     """`others` holds the student's other answers, which show whether they write decimal commas."""
-    verdicts = Marker(problem, rules).mark(
-        answers, cache(lambda: uses_decimal_commas([dict(answers), others]))
-    )
+    verdicts = Marker(problem, rules).mark(answers, cache(lambda: uses_decimal_commas([dict(answers), others])))
     marks = {}
     for name, points in problem.parts.items():
         verdict = verdicts[name]

@@ -87,9 +87,7 @@ def _fits(tree: Tree, shape: Shape) -> bool:
 
 def wrong_shape(shape: Shape) -> Unreadable:
     rows, columns = (1, 1, *shape)[-2:]
-    example = "; ".join(
-        ", ".join(str(r * columns + c + 1) for c in range(columns)) for r in range(min(rows, 3))
-    )
+    example = "; ".join(", ".join(str(r * columns + c + 1) for c in range(columns)) for r in range(min(rows, 3)))
     return Unreadable(f"shape-{len(shape)}", rows=rows, columns=columns, example=example)
 
 

@@ -42,11 +42,7 @@ def check_solvable(given: Given, names: Collection[str]) -> None:
     # Then the answer depends on a choice of basis that only the student's vectors can tell.
     cuts = {"angle": 1, "reconstruction": given.components, "reconstruction_error": given.components}
     for name, k in cuts.items():
-        if (
-            name in names
-            and {k - 1, k} <= set(work.spectrum.repeated)
-            and not {"P", "eigenvectors"} & set(names)
-        ):
+        if name in names and {k - 1, k} <= set(work.spectrum.repeated) and not {"P", "eigenvectors"} & set(names):
             raise QuizError(f"with a repeated eigenvalue, '{name}' depends on the basis; ask for 'P' too")
     if Tolerances(work, names).decimals > _MOST_DECIMALS:
         raise QuizError(f"the answers would need more than {_MOST_DECIMALS} decimals; use smaller units")
@@ -72,13 +68,10 @@ def shows_mistakes(given: Given, names: Collection[str], tolerance: float) -> bo
             continue
         for mistake in MISTAKES[name]:
             wrong = mistake.formula(work)
-            if (
-                wrong is not None
-                and _all(within(part, wrong, right, tolerances.of[name]), len(part.axes)).any()
-            ):
+            if wrong is not None and _all(within(part, wrong, right, tolerances.of[name]), len(part.axes)).any():
                 return False
     return True
 
 
 def _all(matches: Array, axes: int) -> Array:
-    return np.asarray(matches).all(axis=tuple(range(-axes, 0)))
+    return np.asarray(matches.all(axis=tuple(range(-axes, 0))))

@@ -52,9 +52,7 @@ def solutions(rows: Matrix) -> Matrix:
         return [[int(i == j) for i in range(d)] for j in range(d)]
     pivot = next(i for i in range(d) if row[i] != 0)
     free = [j for j in range(d) if j != pivot]
-    return [
-        simplest([row[pivot] if i == j else -row[j] if i == pivot else 0 for i in range(d)]) for j in free
-    ]
+    return [simplest([row[pivot] if i == j else -row[j] if i == pivot else 0 for i in range(d)]) for j in free]
 
 
 def gram_schmidt(vectors: Matrix) -> Matrix:
@@ -159,15 +157,11 @@ class Exact:
                 # An irreducible cubic has no useful closed form.
                 found += [0.0] * 3
         found.sort(key=float, reverse=True)
-        return [
-            float(self.numeric.eigenvalues[k]) if isinstance(x, float) else x for k, x in enumerate(found)
-        ]
+        return [float(self.numeric.eigenvalues[k]) if isinstance(x, float) else x for k, x in enumerate(found)]
 
     def shifted(self, value: Value) -> Matrix:
         """Σ − value · I."""
-        return [
-            [tidy(x - value) if i == j else x for j, x in enumerate(row)] for i, row in enumerate(self.sigma)
-        ]
+        return [[tidy(x - value) if i == j else x for j, x in enumerate(row)] for i, row in enumerate(self.sigma)]
 
     @cached_property
     def directions(self) -> Matrix:
@@ -265,9 +259,7 @@ class Exact:
     def errors(self) -> Vector:
         """Each observation's squared distance from its reconstruction."""
         dropped = range(self.given.components, self.size)
-        return [
-            tidy(sum(divide(tidy(row[k] ** 2), self.norms[k]) for k in dropped)) for row in self.projections
-        ]
+        return [tidy(sum(divide(tidy(row[k] ** 2), self.norms[k]) for k in dropped)) for row in self.projections]
 
     @property
     def reconstruction_error(self) -> Value:

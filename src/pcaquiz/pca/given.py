@@ -17,9 +17,7 @@ Divisor = Literal["n", "n-1"]
 MAX_ROWS = 10_000
 MAX_MAGNITUDE = 1e100
 # The short exponent keeps Fraction from building a number with a billion digits.
-_NUMBER = re.compile(
-    r"[+-]?(\d{1,110}/0{0,9}[1-9]\d{0,110}|(\d{1,110}\.?\d{0,110}|\.\d{1,110})([eE][+-]?\d{1,3})?)"
-)
+_NUMBER = re.compile(r"[+-]?(\d{1,110}/0{0,9}[1-9]\d{0,110}|(\d{1,110}\.?\d{0,110}|\.\d{1,110})([eE][+-]?\d{1,3})?)")
 
 
 class Given(Struct, omit_defaults=True, forbid_unknown_fields=True, frozen=True):
@@ -57,7 +55,7 @@ def rational(number: Number) -> Rational:
         value = whole(Fraction(text))
     else:
         raise QuizError(f"'{text[:40]}' is not a number; write it like 3, 2.5 or 3/5")
-    if abs(value) > MAX_MAGNITUDE:
+    if not -MAX_MAGNITUDE <= value <= MAX_MAGNITUDE:
         raise QuizError("a number is beyond the limit of 1e100 in magnitude")
     return value
 

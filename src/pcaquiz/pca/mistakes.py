@@ -163,9 +163,7 @@ _BASIS = [
 # Where two mistakes explain an answer equally well, the earlier is named.
 MISTAKES: dict[str, list[Mistake]] = {
     "mean": [
-        Mistake(
-            "wrong_divisor", lambda w: np.outer([1, 1 / (len(w.given.data) - 1)], w.given.data.sum(axis=0))
-        ),
+        Mistake("wrong_divisor", lambda w: np.outer([1, 1 / (len(w.given.data) - 1)], w.given.data.sum(axis=0))),
     ],
     "covariance": [
         _wrong_divisor("covariance"),
@@ -174,9 +172,7 @@ MISTAKES: dict[str, list[Mistake]] = {
     ],
     "correlation": [
         Mistake("wrong_matrix", lambda w: w.covariance),
-        Mistake(
-            "not_centered", lambda w: w.knowing(mean=0 * w.mean).correlation if w.given.has_data else None
-        ),
+        Mistake("not_centered", lambda w: w.knowing(mean=0 * w.mean).correlation if w.given.has_data else None),
     ],
     "variance_along": [
         Mistake("not_unit", lambda w: w.given.direction @ w.sigma @ w.given.direction),
@@ -184,13 +180,9 @@ MISTAKES: dict[str, list[Mistake]] = {
         _wrong_matrix("variance_along"),
     ],
     "error_matrix": [
-        Mistake(
-            "wrong_divisor", lambda w: np.array([w.error_matrix / factor for factor in _divisors(w)[::-1]])
-        ),
+        Mistake("wrong_divisor", lambda w: np.array([w.error_matrix / factor for factor in _divisors(w)[::-1]])),
         Mistake("wrong_divisor", lambda w: w.error_matrix * _divisors(w)[0]),
-        Mistake(
-            "not_centered", _unless_standardized(lambda w: w.knowing(covariance=_raw_moments(w)).error_matrix)
-        ),
+        Mistake("not_centered", _unless_standardized(lambda w: w.knowing(covariance=_raw_moments(w)).error_matrix)),
     ],
     "characteristic": [_wrong_divisor("characteristic"), _wrong_matrix("characteristic")],
     "eigenvalues": [
@@ -261,9 +253,7 @@ MISTAKES: dict[str, list[Mistake]] = {
     ],
     "reconstruction": [
         Mistake("not_centered", _uncentred_projections),
-        Mistake(
-            "wrong_order", lambda w: w.knowing(P=w.P[..., ::-1], scores=w.scores[..., ::-1]).reconstruction
-        ),
+        Mistake("wrong_order", lambda w: w.knowing(P=w.P[..., ::-1], scores=w.scores[..., ::-1]).reconstruction),
     ],
     "reconstruction_error": [
         Mistake("wrong_order", lambda w: (w.scores[..., : -w.given.components] ** 2).sum(axis=(-2, -1))),

@@ -90,9 +90,7 @@ _TABLE = [
     Part("P", "vk", "column", copies="eigenvectors"),
     Part("angle", "", routes=(_by_cosine, _by_sine)),
     Part("scores", "nk", "column", "points", implies=_from_scores),
-    Part(
-        "score_covariance", "kk", "column", routes=(lambda w: np.diag(w.eigenvalues),), copies="eigenvalues"
-    ),
+    Part("score_covariance", "kk", "column", routes=(lambda w: np.diag(w.eigenvalues),), copies="eigenvalues"),
     Part("standardized_scores", "nk", "column", "points", implies=_from_scores),
     Part("loadings", "vk", "column", implies=lambda w, answer: answer),
     Part(

@@ -54,9 +54,7 @@ def _reconstruction_error(w: Numeric) -> Any:
 # For parts that multiply rounded numbers: how many times over a rounding error can reach an entry.
 _GAIN: dict[str, Formula] = {
     "correlation": _correlation,
-    "variance_along": lambda w: (
-        2 * abs(w.sigma @ w.given.direction).sum() / math.hypot(*w.given.direction) + 2
-    ),
+    "variance_along": lambda w: 2 * abs(w.sigma @ w.given.direction).sum() / math.hypot(*w.given.direction) + 2,
     "angle": lambda w: np.degrees(math.sqrt(2)),
     "scores": _score,
     "score_covariance": _score_covariance,

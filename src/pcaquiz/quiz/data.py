@@ -77,11 +77,7 @@ def _numbers(rows: list[tuple[int, Row]]) -> list[list[Number]]:
     for number, row in rows:
         for cell in row:
             if not _is_number(cell):
-                raise QuizError(
-                    f"row {number}: '{cell[:40]}' is not a number" if cell else f"row {number} has a gap"
-                )
+                raise QuizError(f"row {number}: '{cell[:40]}' is not a number" if cell else f"row {number} has a gap")
             if "," in cell and decimal_commas == decimal_points:
-                raise QuizError(
-                    f"row {number}: '{cell}' is ambiguous; use a decimal point, and no thousands separator"
-                )
+                raise QuizError(f"row {number}: '{cell}' is ambiguous; use a decimal point, and no thousands separator")
     return [[cell.replace(",", "." if decimal_commas else "") for cell in row] for _, row in rows]

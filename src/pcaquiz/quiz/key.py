@@ -84,9 +84,7 @@ def load_key(path: Path) -> Key:
         try:
             version = msgspec.json.decode(data, type=_Version).format
             if version > FORMAT:
-                raise QuizError(
-                    f"the key has format {version}, newer than this pcaquiz reads; upgrade pcaquiz"
-                )
+                raise QuizError(f"the key has format {version}, newer than this pcaquiz reads; upgrade pcaquiz")
             key = msgspec.json.decode(data, type=Key)
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
             raise QuizError(f"not a pcaquiz key, or a damaged one: {error}") from None
@@ -96,9 +94,7 @@ def load_key(path: Path) -> Key:
 
 def _check(key: Key) -> None:
     if not 1 <= len(key.sheets) <= MAX_SHEETS:
-        raise QuizError(
-            f"the key has {len(key.sheets):,} sheets; the limit is from 1 to {MAX_SHEETS:,} sheets"
-        )
+        raise QuizError(f"the key has {len(key.sheets):,} sheets; the limit is from 1 to {MAX_SHEETS:,} sheets")
     if key.lang not in languages():
         raise QuizError(f"the key's language '{key.lang}' is not installed; upgrade pcaquiz")
     for name, exercise in key.exercises.items():

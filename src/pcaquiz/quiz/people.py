@@ -52,9 +52,7 @@ def person_columns(header: Row) -> dict[str, int]:
     if "student" in columns:
         if "id" in columns and "section" in cells:
             columns["canvas"] = columns.pop("id")
-        has_id = columns.keys() & {"number", "id", "canvas"} or (
-            columns.keys() & {"email"} and "name" not in columns
-        )
+        has_id = columns.keys() & {"number", "id", "canvas"} or (columns.keys() & {"email"} and "name" not in columns)
         columns.setdefault("name" if has_id else "id", columns.pop("student"))
     # Beside a student number, a bare ID is a row number or a database's own.
     if "number" in columns:
@@ -107,9 +105,9 @@ class Directory:
             sheets = self.matches(student)
             if kind == "canvas":
                 # Canvas's own number may equal another student's id by chance.
-                sheets = [
-                    s for s in self.by_other_id.get(loose(student), []) if s.ids.get(kind) == student
-                ] or (sheets if len(person.ids) == 1 else [])
+                sheets = [s for s in self.by_other_id.get(loose(student), []) if s.ids.get(kind) == student] or (
+                    sheets if len(person.ids) == 1 else []
+                )
             if len(sheets) > 1 and any(sheet is preferring for sheet in sheets):
                 sheets = [sheet for sheet in sheets if sheet is preferring]
             if len(sheets) == 1 or student == person.id:

@@ -29,9 +29,7 @@ def read_roster(path: Path) -> list[Person]:
                     raise QuizError(f"the id {student} is in both {people[student][0]} and {place}")
                 people[student] = place, person
         if not people:
-            raise QuizError(
-                "found no students; a roster needs a header row such as 'ID, Name', and a row for each"
-            )
+            raise QuizError("found no students; a roster needs a header row such as 'ID, Name', and a row for each")
     return [person for _, person in people.values()]
 
 
@@ -62,20 +60,14 @@ def _person(row: Row, header: Row, columns: dict[str, int], place: str) -> Perso
     is_comment = first.startswith("#") and sum(map(bool, row)) == 1 < len(header)
     if is_comment or not (person.ids or person.name):
         return None
-    if _NOT_A_STUDENT.fullmatch(plain(first)) and (
-        "canvas" in columns or not plain(first).endswith("student")
-    ):
+    if _NOT_A_STUDENT.fullmatch(plain(first)) and ("canvas" in columns or not plain(first).endswith("student")):
         return None
     if len(row) > len(header) and columns.get("name") == len(header) - 1:
-        raise QuizError(
-            f"{place} has more cells than the header; put a name that holds a comma in quotation marks"
-        )
+        raise QuizError(f"{place} has more cells than the header; put a name that holds a comma in quotation marks")
     if not columns.keys() - {"name", "first", "last"}:
         return Person({"id": person.name}, person.name)
     if person.id is None:
         raise QuizError(f"{place} ({person.name}) has no id")
     if re.fullmatch(r"\d[.,]\d+E\+\d+", person.id):
-        raise QuizError(
-            f"{place}: a spreadsheet has shortened the id to {person.id}; format the column as text"
-        )
+        raise QuizError(f"{place}: a spreadsheet has shortened the id to {person.id}; format the column as text")
     return person

@@ -24,8 +24,7 @@ def arguments(v: View) -> Steps:
 def _quadratic_form(v: View, matrix: Matrix) -> str:
     pairs = sorted(combinations_with_replacement(range(v.d), 2), key=lambda pair: pair[0] != pair[1])
     return v.tex.sum(
-        (matrix[i][i], f"p_{i + 1}^2") if i == j else (2 * matrix[i][j], f"p_{i + 1} p_{j + 1}")
-        for i, j in pairs
+        (matrix[i][i], f"p_{i + 1}^2") if i == j else (2 * matrix[i][j], f"p_{i + 1} p_{j + 1}") for i, j in pairs
     )
 
 
@@ -48,9 +47,7 @@ def _largest_variance(v: View) -> Steps:
 def _least_squares(v: View) -> Steps:
     e, tex, m = v.exact, v.tex, v.given.m
     yield v.para("why.squares-goal")
-    yield Formula(
-        rf"E(\mathbf{{p}}) = \mathbf{{p}}^\top M \mathbf{{p}} = {_quadratic_form(v, e.error_matrix)}"
-    )
+    yield Formula(rf"E(\mathbf{{p}}) = \mathbf{{p}}^\top M \mathbf{{p}} = {_quadratic_form(v, e.error_matrix)}")
     if v.d == 2 and e.characteristic[-1]:
         yield v.para("why.squares-plane", factor=tex(tidy(m * e.characteristic[-1])))
     yield v.para("why.squares-result", m=m, trace=tex(e.trace))
@@ -68,7 +65,8 @@ def _no_correlation(v: View) -> Steps:
         image = [dot(row, w) for row in e.sigma]
         sign = tex.sign(*image, *w)
         yield Formula(
-            rf"{tex.matrix(e.sigma)} {tex.column(w)} {sign} {tex.column(image)} {sign} {tex.factor(value)} {tex.column(w)}"
+            rf"{tex.matrix(e.sigma)} {tex.column(w)} {sign} {tex.column(image)} "
+            rf"{sign} {tex.factor(value)} {tex.column(w)}"
             rf"{AND}{v.S} \mathbf{{p}}_{k + 1} = \lambda_{k + 1} \mathbf{{p}}_{k + 1}"
         )
     pairs = " = ".join(rf"\operatorname{{cov}}(z_{i + 1}, z_{j + 1})" for i, j in combinations(range(v.d), 2))

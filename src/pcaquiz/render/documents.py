@@ -34,9 +34,7 @@ def _document(words: Words, kind: str, code: str, student: str | None, name: str
 
 
 def _for_sheet(words: Words, kind: str, sheet: Sheet) -> Document:
-    return _document(
-        words, kind, sheet.sheet, sheet.student, sheet.name, points_text(words, sheet.max_points)
-    )
+    return _document(words, kind, sheet.sheet, sheet.student, sheet.name, points_text(words, sheet.max_points))
 
 
 def decimals_of(views: list[View]) -> int:
@@ -70,17 +68,11 @@ def worked_blocks(view: View, opening: Callable[[str], Iterable[Block]]) -> Iter
         yield from arguments(view)
     work = view.exact.numeric
     if view.d == 3:
-        yield Figure(
-            scree(tuple(work.eigenvalues.tolist())), view.text("figure.scree"), view.words("figure.scree")
-        )
+        yield Figure(scree(tuple(work.eigenvalues.tolist())), view.text("figure.scree"), view.words("figure.scree"))
     else:
         projects = "reconstruction" in asked or "reconstruction_error" in asked
-        caption = (
-            "figure.projections" if projects else "figure.points" if view.given.points else "figure.axes"
-        )
-        yield Figure(
-            principal_axes(work, projects), view.text(caption), view.words("figure.axes-description")
-        )
+        caption = "figure.projections" if projects else "figure.points" if view.given.points else "figure.axes"
+        yield Figure(principal_axes(work, projects), view.text(caption), view.words("figure.axes-description"))
 
 
 def solution_blocks(views: list[View], with_questions: bool = True) -> Iterator[Block]:
@@ -114,9 +106,7 @@ def feedback_page(key: Key, result: Result) -> Document:
     for index, (view, marks) in enumerate(zip(views_of(key, result.sheet), result.marks, strict=True)):
         answers = result.answers[index] if index < len(result.answers) else {}
 
-        def verdict(
-            name: str, view: View = view, marks: Any = marks, answers: Any = answers
-        ) -> Iterator[Block]:
+        def verdict(name: str, view: View = view, marks: Any = marks, answers: Any = answers) -> Iterator[Block]:
             mark = marks[name]
             yield part_heading(view, name, out_of(mark.points, mark.max_points))
             yield question(view, name)
@@ -137,13 +127,9 @@ def _answers_file(sheet: Sheet, problems: list[dict[str, Any]]) -> dict[str, Any
 
 
 def model_answers(sheet: Sheet, views: list[View]) -> dict[str, Any]:
-    return _answers_file(
-        sheet, [{name: typed(getattr(v.exact, name)) for name in v.problem.parts} for v in views]
-    )
+    return _answers_file(sheet, [{name: typed(getattr(v.exact, name)) for name in v.problem.parts} for v in views])
 
 
 def blank_answers(sheet: Sheet) -> dict[str, Any]:
-    blanks = [
-        {name: np.full(PARTS[name].shape(p.given), "").tolist() for name in p.parts} for p in sheet.problems
-    ]
+    blanks = [{name: np.full(PARTS[name].shape(p.given), "").tolist() for name in p.parts} for p in sheet.problems]
     return _answers_file(sheet, blanks)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from pcaquiz.pca.exact import Vector, simplest, solutions, transpose
+from pcaquiz.pca.exact import Matrix, Vector, simplest, solutions, transpose
 from pcaquiz.pca.given import principal_minors
-from pcaquiz.pca.surds import divide, dot, factorize, is_rational, root, tidy
+from pcaquiz.pca.surds import Value, divide, dot, factorize, is_rational, root, tidy
 from pcaquiz.render.blocks import Block, Formula
-from pcaquiz.render.numbers import is_short, matrix_of
+from pcaquiz.render.numbers import is_short, matrix_of, terminating
 from pcaquiz.render.view import View
 
 Steps = Iterator[Block]
@@ -40,23 +40,27 @@ def eigenvalues(v: View) -> Steps:
         yield Formula(f"{polynomial} = 0")
     else:
         product = "".join(
-            [
-                rf"\left({tex.polynomial(factor)}\right){f'^{count}' if count > 1 else ''}"
-                for factor, count in factors
-            ]
+            [rf"\left({tex.polynomial(factor)}\right){f'^{count}' if count > 1 else ''}" for factor, count in factors]
         )
-        is_integer_cubic = v.d == 3 and all(type(c) is int for c in e.characteristic) and e.characteristic[-1]
-        yield v.para(
-            "step.factor-cubic" if is_integer_cubic else "step.factor", det=abs(e.characteristic[-1])
-        )
+        yield _how_to_factorize(v)
         yield Formula(f"{polynomial} = {product} = 0")
     yield Formula(AND.join([rf"\lambda_{k + 1} {tex.equals(x)}" for k, x in enumerate(e.eigenvalues)]))
     yield v.para("step.trace-check", trace=tex(e.trace))
 
 
+def _how_to_factorize(v: View) -> Block:
+    coefficients = v.exact.characteristic
+    if v.d == 3 and v.given.standardize:
+        shifted = zip((1, coefficients[2] - 3, sum(coefficients)), (r"\mu^3", r"\mu", ""), strict=True)
+        return v.para("step.factor-correlation", shifted=v.tex.sum(shifted))
+    if v.d == 3 and all(type(c) is int for c in coefficients) and coefficients[-1]:
+        return v.para("step.factor-cubic", det=-coefficients[-1])
+    return v.para("step.factor")
+
+
 def _relations(v: View, direction: Vector) -> str:
-    """The reduced equations, with the last non-zero entry as the free one."""
-    free = max(i for i, x in enumerate(direction) if x != 0)
+    """The reduced equations, with the smallest non-zero entry as the free one."""
+    free = min((i for i in reversed(range(v.d)) if direction[i] != 0), key=lambda i: abs(direction[i]))
     return ", \\ ".join(
         [
             f"v_{i + 1} = {v.tex.sum([(divide(x, direction[free]), f'v_{free + 1}')])}"
@@ -71,9 +75,13 @@ def unit_vector(v: View, symbol: str, direction: Vector) -> str:
     value = [root(x, 1, norm) for x in direction]
     if norm == 1 or not all(map(is_short, direction)):
         return f"{symbol} {v.tex.equals(value)}"
+    decimals = v.tex.decimals([[x] for x in value])
+    return rf"{symbol} = \frac{{1}}{{{length_of(v, norm)}}} {v.tex.column(direction)} {decimals}"
+
+
+def length_of(v: View, norm: Value) -> str:
     length = root(1, norm)
-    below = v.tex(length) if is_rational(length) else rf"\sqrt{{{v.tex(norm)}}}"
-    return rf"{symbol} = \frac{{1}}{{{below}}} {v.tex.column(direction)} {v.tex.decimals(value)}"
+    return v.tex(length) if is_rational(length) else rf"\sqrt{{{v.tex(norm)}}}"
 
 
 def eigenvectors(v: View) -> Steps:
@@ -118,17 +126,35 @@ def _eigenspace(v: View, system: str, shifted: list[Vector]) -> Steps:
     yield v.para("step.normalize-both")
 
 
+def over_lengths(v: View, rows: Matrix) -> list[list[str]]:
+    """Column k over the length of direction k, unsimplified as on a blackboard: 2/√6, not √6/3."""
+    e = v.exact
+    if not all(terminating(x, 2) and abs(x) < 1000 for row in (*rows, e.norms) for x in row):
+        return [list(map(v.tex, row)) for row in e.scaled(rows, [1] * v.d)]
+    lengths = [length_of(v, norm) for norm in e.norms]
+    return [
+        [
+            rf"{'-' * (x < 0)}\frac{{{v.tex(abs(x))}}}{{{length}}}" if x and length != "1" else v.tex(x)
+            for x, length in zip(row, lengths, strict=True)
+        ]
+        for row in rows
+    ]
+
+
 def diagonalized(v: View) -> Formula:
     """PᵀΣP, by way of ΣP."""
     e, tex = v.exact, v.tex
-    product = e.scaled(transpose([[dot(row, w) for row in e.sigma] for w in e.directions]), [1] * v.d)
-    sign = tex.sign(*(x for row in product for x in row))
+    images = [[dot(row, w) for w in e.directions] for row in e.sigma]
+    product = f"{tex.sign(*e.P[0], *e.eigenvalues)} P^\\top {matrix_of(over_lengths(v, images))}"
     values = [[x if is_rational(x) else float(x) for x in row] for row in e.score_covariance]
-    return Formula(rf"P^\top {v.S} P {sign} P^\top {tex.matrix(product)} {tex.equals(values)} = \Lambda")
+    return Formula(rf"P^\top {v.S} P {product} {tex.equals(values)} = \Lambda")
 
 
 def change_of_basis(v: View) -> Steps:
+    e = v.exact
+    is_exact = all(is_short(x) for row in e.P for x in row) and e.norms != [1] * v.d
     yield v.para("step.P")
-    yield Formula(f"P {v.tex.equals(v.exact.P)}")
+    exact = f"= {matrix_of(over_lengths(v, transpose(e.directions)))} " if is_exact else ""
+    yield Formula(f"P {exact}{v.tex.decimals(e.P)}")
     yield v.para("step.P-check")
     yield diagonalized(v)

@@ -105,10 +105,8 @@ def _run(script: str, text: str) -> str:
     if not script:
         return _plain_tex(text)
     if script in ("CJK", "HANGUL"):
-        return r"\script{%s}{}{%s}" % (
-            _CJK_FONTS if script == "CJK" else _HANGUL_FONTS,
-            r"\hskip0pt{}".join(text),
-        )
+        breakable = r"\hskip0pt{}".join(text)
+        return rf"\script{{{_CJK_FONTS if script == 'CJK' else _HANGUL_FONTS}}}{{}}{{{breakable}}}"
     name = script.title()
     fonts = f"Noto Serif {name},Noto Sans {name},{_WIDE_FONTS}"
     if script in ("GREEK", "CYRILLIC", "LATIN", "COMBINING", "MODIFIER", "SUBSCRIPT", "SUPERSCRIPT"):

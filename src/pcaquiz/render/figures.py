@@ -59,15 +59,11 @@ def scatter(data: Array) -> Drawing:
 def principal_axes(work: Numeric, with_projections: bool) -> Drawing:
     origin, vectors, radii = work.origin, work.spectrum.vectors, np.sqrt(work.eigenvalues.clip(0))
     scale = work.deviations if work.standardize else 1
-    tables = [
-        (rows - work.mean) / scale + origin for rows in (work.given.data, work.given.points) if len(rows)
-    ]
+    tables = [(rows - work.mean) / scale + origin for rows in (work.given.data, work.given.points) if len(rows)]
     points = np.unique(np.concatenate(tables), axis=0) if tables else np.empty((0, 2))
     turn = np.linspace(0, 2 * np.pi, 73)
     ellipse = origin + (np.c_[np.cos(turn), np.sin(turn)] * radii) @ vectors.T
-    reach = np.maximum(
-        np.maximum(1.4 * radii, 0.6 * radii[0]), abs((points - origin) @ vectors).max(0, initial=0)
-    )
+    reach = np.maximum(np.maximum(1.4 * radii, 0.6 * radii[0]), abs((points - origin) @ vectors).max(0, initial=0))
     arms = (vectors * reach * 1.1).T
     plane = _Plane(
         np.concatenate([points, ellipse, origin + arms, origin - arms]), 200, "y" if work.standardize else "x"
@@ -76,13 +72,9 @@ def principal_axes(work: Numeric, with_projections: bool) -> Drawing:
     for k, (arm, colour) in enumerate(zip(arms, ("red", "blue"), strict=True)):
         tip, (dx, dy) = plane.at(origin + arm), vectors[:, k].tolist()
         plane.lines.append(Line((plane.at(origin - arm), tip), colour, 1.1))
-        head = [
-            (tip[0] + a * dx - b * dy, tip[1] + a * dy + b * dx) for a, b in ((3, 0), (-4, 2.6), (-4, -2.6))
-        ]
+        head = [(tip[0] + a * dx - b * dy, tip[1] + a * dy + b * dx) for a, b in ((3, 0), (-4, 2.6), (-4, -2.6))]
         plane.lines.append(Line(tuple((round(x, 1), round(y, 1)) for x, y in head), colour, filled=True))
-        plane.labels.append(
-            Label(round(tip[0] + 11 * dx, 1), round(tip[1] + 11 * dy, 1), "z", str(k + 1), colour)
-        )
+        plane.labels.append(Label(round(tip[0] + 11 * dx, 1), round(tip[1] + 11 * dy, 1), "z", str(k + 1), colour))
     if with_projections:
         for point, foot in zip(work.centred + origin, work.reconstruction[0], strict=True):
             plane.lines.append(Line((plane.at(point), plane.at(foot)), "ink", 0.5))

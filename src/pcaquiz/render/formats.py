@@ -63,12 +63,8 @@ class Renderer:
         )
         self.environments = {
             "html": html,
-            "md": self._environment(
-                escapes.markdown, lambda tex: f"${_markdown_math(tex)}$", _markdown_math, _spaced
-            ),
-            "tex": self._environment(
-                lambda text: escapes.latex(text, japanese), "${}$".format, str, **_TEX_SYNTAX
-            ),
+            "md": self._environment(escapes.markdown, lambda tex: f"${_markdown_math(tex)}$", _markdown_math, _spaced),
+            "tex": self._environment(lambda text: escapes.latex(text, japanese), "${}$".format, str, **_TEX_SYNTAX),
             "lms": self._environment(
                 escapes.lms_html, lambda tex: rf"\({escape(tex)}\)", lambda tex: rf"\[{escape(tex)}\]"
             ),
@@ -86,9 +82,7 @@ class Renderer:
 
         @_cached
         def text(pieces: Text) -> Markup:
-            return Markup(
-                whole_text("".join([inline(p) if at % 2 else plain(p) for at, p in enumerate(pieces)]))
-            )
+            return Markup(whole_text("".join([inline(p) if at % 2 else plain(p) for at, p in enumerate(pieces)])))
 
         def finalize(value: object) -> object:
             return value if isinstance(value, Markup | int | float) else plain(str(value))

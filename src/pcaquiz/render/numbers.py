@@ -34,9 +34,7 @@ def _terms(value: Value) -> list[tuple[int, int, int]]:
     if is_rational(value):
         return [(value.numerator, 1, value.denominator)]
     split = (term.as_coeff_Mul() for term in sympy.Add.make_args(value))
-    return sorted(
-        ((c.p, 1 if rest == 1 else int(rest.base), c.q) for c, rest in split), key=lambda term: term[1]
-    )
+    return sorted(((c.p, 1 if rest == 1 else int(rest.base), c.q) for c, rest in split), key=lambda term: term[1])
 
 
 def _written(value: Value, root: str, times: str, over: str) -> str:
@@ -82,8 +80,7 @@ def _tex(value: Value, places: int) -> tuple[str, str]:
     rounded = decimal(value, places)
     if not is_short(value):
         return rounded, rounded
-    is_long_decimal = is_rational(value) and value.denominator > 100 and terminating(value, 6)
-    return is_long_decimal or _written(value, r"\sqrt{%d}", "", r"\frac{%s}{%s}"), rounded
+    return terminating(value, 6) or _written(value, r"\sqrt{%d}", "", r"\frac{%s}{%s}"), rounded
 
 
 def matrix_of(rows: Iterable[Iterable[str]], kind: str = "pmatrix") -> str:
@@ -133,25 +130,22 @@ class Numbers:
         if not isinstance(value, list):
             return f"{self.sign(value)} {self.both(value)}"
         rows = value if isinstance(value[0], list) else [[x] for x in value]
-        forms = [[_tex(x, self.places) for x in row] for row in rows]
-        exact, rounded = (matrix_of([[form[i] for form in row] for row in forms]) for i in (0, 1))
-        if not all(is_short(x) for row in rows for x in row):
-            return f"\\approx {rounded}"
-        return f"= {exact}" if exact == rounded else f"= {exact} \\approx {rounded}"
+        exact, decimals = f"= {self.matrix(rows)}", self.decimals(rows)
+        return (
+            f"{exact} {decimals}" if exact != decimals and all(is_short(x) for row in rows for x in row) else decimals
+        )
 
-    def decimals(self, vector: list[Value]) -> str:
-        """`≈ decimal` for a column, or `=` where the decimals are exact."""
-        sign = "=" if all(terminating(x, self.places) for x in vector) else r"\approx"
-        return f"{sign} {matrix_of([[_tex(x, self.places)[1]] for x in vector])}"
+    def decimals(self, rows: list[list[Value]]) -> str:
+        """`≈ decimal` for a matrix, or `=` where the decimals are exact."""
+        sign = "=" if all(terminating(x, self.places) for row in rows for x in row) else r"\approx"
+        return f"{sign} {matrix_of([[_tex(x, self.places)[1] for x in row] for row in rows])}"
 
     def sum(self, terms: Iterable[Any]) -> str:
         """Pairs of a coefficient and a TeX symbol, added up with the right signs and without the zeros."""
         text = ""
         for coefficient, symbol in terms:
             if coefficient != 0:
-                size = (
-                    self.factor(abs(coefficient)) if symbol or text or coefficient < 0 else self(coefficient)
-                )
+                size = self.factor(abs(coefficient)) if symbol or text or coefficient < 0 else self(coefficient)
                 sign = "-" if coefficient < 0 else "+" if text else ""
                 text += f"{f' {sign} ' if text else sign}{'' if size == '1' and symbol else size}{symbol}"
         return text or "0"
@@ -160,9 +154,7 @@ class Numbers:
         return self.sum(zip(coefficients, POWERS[-len(coefficients) :], strict=True))
 
     def products(self, left: list[Value], right: list[Value]) -> str:
-        return " + ".join(
-            [f"{self.factor(a)} \\cdot {self.factor(b)}" for a, b in zip(left, right, strict=True)]
-        )
+        return " + ".join([f"{self.factor(a)} \\cdot {self.factor(b)}" for a, b in zip(left, right, strict=True)])
 
 
 POWERS = [r"\lambda^3", r"\lambda^2", r"\lambda", ""]

@@ -37,15 +37,11 @@ def typeset(source: str) -> list[list[PageObject]]:
         folder = Path(name)
         (folder / "sheets.tex").write_text(source, "utf-8")
         try:
-            run = subprocess.run(
-                command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS
-            )
+            run = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SECONDS)
         except subprocess.TimeoutExpired:
             raise QuizError(f"TeX did not finish within {_SECONDS} seconds") from None
         log_path = folder / "sheets.log"
-        log = (log_path.read_bytes() if log_path.exists() else run.stdout + run.stderr).decode(
-            "utf-8", "replace"
-        )
+        log = (log_path.read_bytes() if log_path.exists() else run.stdout + run.stderr).decode("utf-8", "replace")
         _check(log, run.returncode)
         pages = PdfReader(io.BytesIO((folder / "sheets.pdf").read_bytes())).pages
     ends = [0, *map(int, re.findall(r"^pcaquiz-pages=(\d+)", log, re.MULTILINE))]

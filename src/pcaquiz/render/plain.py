@@ -71,7 +71,5 @@ def plain(blocks: Iterable[Block]) -> str:
             case Formula(tex=tex):
                 lines.append(f"    {math_text(tex)}")
             case Table(head=head, rows=rows):
-                lines += [
-                    f"    {line}" for line in aligned([list(map(text_of, row)) for row in (head, *rows)])
-                ]
+                lines += [f"    {line}" for line in aligned([list(map(text_of, row)) for row in (head, *rows)])]
     return "\n".join(lines)

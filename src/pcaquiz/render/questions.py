@@ -30,9 +30,7 @@ def points_text(words: Words, points: float) -> str:
 
 def problem_heading(view: View, index: int, aside: str | None = None) -> Heading:
     points = points_text(view.words, sum(view.problem.parts.values()))
-    return Heading(
-        2, view.text("sheet.problem", number=index + 1, title=view.exercise.title), aside or points
-    )
+    return Heading(2, view.text("sheet.problem", number=index + 1, title=view.exercise.title), aside or points)
 
 
 def part_heading(view: View, name: str, aside: str | None = None) -> Heading:
@@ -44,24 +42,20 @@ def _vector(vector: Vector) -> str:
     return rf"\left({', '.join(map(given_tex, vector))}\right)^\top"
 
 
-def _table(rows: Matrix) -> Table:
+def _table(rows: Matrix, first: int = 0) -> Table:
     head = [("",), *(inline(f"x_{i + 1}") for i in range(len(rows[0])))]
-    return Table(
-        head, [[inline(point(i)), *(inline(given_tex(x)) for x in row)] for i, row in enumerate(rows)]
-    )
+    return Table(head, [[inline(point(i)), *(inline(given_tex(x)) for x in row)] for i, row in enumerate(rows, first)])
 
 
-def point(index: int, letter: str = "x") -> str:
-    return rf"\mathbf{{{letter}}}^{{({index + 1})}}"
+def point(index: int) -> str:
+    return rf"\mathbf{{x}}^{{({index + 1})}}"
 
 
 def given_blocks(view: View) -> Iterator[Block]:
     given, exact, words = view.given, view.exact, view.words
     opening = view.exercise.introduction
     if names := view.exercise.variables:
-        legend = view.text(
-            f"given.variables-{view.d}", **{f"name{i + 1}": name for i, name in enumerate(names)}
-        )
+        legend = view.text(f"given.variables-{view.d}", **{f"name{i + 1}": name for i, name in enumerate(names)})
         yield Paragraph((opening + (opening and words("language.space")) + legend[0], *legend[1:]))
     elif opening:
         yield Paragraph((opening,))
@@ -74,11 +68,9 @@ def given_blocks(view: View) -> Iterator[Block]:
         mean = rf"{MEAN} = {matrix_of([given_tex(x)] for x in exact.mean)}, \qquad " if shows_mean else ""
         yield view.para("given.mean-and-covariance" if mean else "given.covariance")
         yield Formula(mean + covariance)
-    if given.observations and exact.points == exact.data[: len(exact.points)]:
-        yield view.para("given.first-rows", points=", ".join(map(point, range(len(exact.points)))))
-    elif given.observations:
+    if given.observations and (view.first_point or not exact.data):
         yield view.para("given.new-observations" if exact.data else "given.observations")
-        yield _table(exact.points)
+        yield _table(exact.points, view.first_point)
     if given.standardize:
         yield view.para("given.standardize")
 
@@ -88,7 +80,13 @@ def question(view: View, name: str) -> Paragraph:
     vector = {"direction": exact.direction, "z": exact.z, "u": exact.u}.get(PARTS[name].needs or "")
     k = view.given.components
     key = view.words.either(f"ask.{name}", "one" if k == 1 else "several")
-    return view.para(key, divisor=view.given.divisor, k=k, vector=_vector(vector) if vector else "")
+    first, count = view.first_point, len(exact.points)
+    points = (
+        map(point, range(first, first + count)) if count < 4 else (point(first), r"\ldots", point(first + count - 1))
+    )
+    return view.para(
+        key, points=", ".join(points), divisor=view.given.divisor, k=k, vector=_vector(vector) if vector else ""
+    )
 
 
 def notation(view: View) -> Iterator[Block]:
@@ -100,15 +98,16 @@ def notation(view: View) -> Iterator[Block]:
 
 
 @lru_cache(maxsize=256)
-def _grid(index: int, name: str, shape: Shape, letter: str, words: Words) -> Grid:
+def _grid(index: int, name: str, shape: Shape, letter: str, first_point: int, words: Words) -> Grid:
     axes = PARTS[name].axes
 
     def labels(axis: str, count: int) -> list[str]:
         if axis == "c":
             return [power or "1" for power in POWERS[-count:]]
         if axis == "n":
-            return [point(i) for i in range(count)]
+            return [point(first_point + i) for i in range(count)]
         symbol = _SYMBOLS.get(name, "z") if axis == "k" else "x" if name in _BEFORE_P[:3] else letter
+        symbol = rf"\tilde{{{symbol}}}" if name == "reconstruction" else symbol
         return [f"{symbol}_{i + 1}" for i in range(count)]
 
     def box(*at: int) -> Box:
@@ -135,4 +134,4 @@ def question_blocks(view: View, index: int, with_figure: bool = False) -> Iterat
     for name in view.problem.parts:
         yield part_heading(view, name)
         yield question(view, name)
-        yield _grid(index, name, PARTS[name].shape(view.given), view.x, view.words)
+        yield _grid(index, name, PARTS[name].shape(view.given), view.x, view.first_point, view.words)

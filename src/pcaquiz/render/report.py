@@ -21,16 +21,12 @@ def marks_csv(report: Report) -> bytes:
     rows[0] += [column_name(*column) for column in columns]
     for r in report.counted:
         points = {(index, name): rounded(mark.points) for index, name, mark in r.parts()}
-        rows.append(
-            [r.student or "", r.name, r.sheet.sheet, r.points, r.max_points, *map(points.get, columns)]
-        )
+        rows.append([r.student or "", r.name, r.sheet.sheet, r.points, r.max_points, *map(points.get, columns)])
     rows += [[person.id, person.name, *[""] * (3 + len(columns))] for person in report.missing]
     return csv_bytes(rows)
 
 
-def _section(
-    words: Words, name: str, head: str, rows: Iterable[Iterable[object]], level: int = 2
-) -> list[Block]:
+def _section(words: Words, name: str, head: str, rows: Iterable[Iterable[object]], level: int = 2) -> list[Block]:
     """A heading and its table, or nothing if there are no rows."""
     body = [[(str(cell),) for cell in row] for row in rows]
     heads = [(words(f"column.{column}"),) for column in head.split()]
@@ -43,12 +39,9 @@ def _part(words: Words, index: int, name: str) -> str:
 
 def _attention(report: Report) -> Iterator[Block]:
     words = report.key.words
-    unreadable = (
-        (r.who, r.source, _part(words, i, name), mark.feedback) for r, i, name, mark in report.unreadable()
-    )
+    unreadable = ((r.who, r.source, _part(words, i, name), mark.feedback) for r, i, name, mark in report.unreadable())
     others = (
-        (r.who, index + 1, sheet.sheet, f"{sheet.student or ''} {sheet.name}")
-        for r, index, sheet in lookalikes(report)
+        (r.who, index + 1, sheet.sheet, f"{sheet.student or ''} {sheet.name}") for r, index, sheet in lookalikes(report)
     )
     blocks = [
         *_section(words, "rejected", "source reason", ((n.source, n.reason) for n in report.rejected), 3),
@@ -86,13 +79,10 @@ def _statistics(report: Report) -> Iterator[Block]:
     )
     yield from _section(words, "parts", "part full mean blank", success)
     commonest = sorted(by_mistake, key=lambda code: (-len(by_mistake[code]), code))
-    mistakes = (
-        (words(f"diagnosis.{c}"), len(by_mistake[c]), words.join(sorted(where[c]))) for c in commonest
-    )
+    mistakes = ((words(f"diagnosis.{c}"), len(by_mistake[c]), words.join(sorted(where[c]))) for c in commonest)
     yield from _section(words, "mistakes", "mistake count part", mistakes)
     students = (
-        (r.student or "", r.name, r.sheet.sheet, f"{rounded(round(r.points, 2))} / {r.max_points}")
-        for r in counted
+        (r.student or "", r.name, r.sheet.sheet, f"{rounded(round(r.points, 2))} / {r.max_points}") for r in counted
     )
     yield from _section(words, "students", "student name sheet points", students)
 
@@ -105,6 +95,4 @@ def report_page(report: Report) -> Document:
             (words("report.mean"), f"{mean(points):.1f}"),
             (words("report.median"), f"{median(points):.1f}"),
         ]
-    return Document(
-        words("report.title"), fields, [*_attention(report), *(_statistics(report) if points else ())]
-    )
+    return Document(words("report.title"), fields, [*_attention(report), *(_statistics(report) if points else ())])

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from itertools import combinations
-from typing import Any
 
 from pcaquiz.pca.exact import Matrix, transpose
 from pcaquiz.pca.surds import dot, root, tidy
 from pcaquiz.render import eigen_steps
 from pcaquiz.render.blocks import Formula, Table, inline
-from pcaquiz.render.eigen_steps import AND, Steps, diagonalized, unit_vector
+from pcaquiz.render.eigen_steps import AND, Steps, diagonalized, length_of, over_lengths, unit_vector
+from pcaquiz.render.numbers import is_short, matrix_of
 from pcaquiz.render.questions import point
 from pcaquiz.render.view import MEAN, View
 
@@ -16,11 +16,10 @@ from pcaquiz.render.view import MEAN, View
 _LONGEST_SUM = 6
 
 
-def _by_observation(v: View, head: list[str], *tables: Matrix) -> Table:
-    rows = [[x for table in row for x in table] for row in zip(*tables, strict=True)]
+def _by_observation(v: View, head: list[str], rows: Matrix, first: int | None = None) -> Table:
+    numbered = enumerate(rows, v.first_point if first is None else first)
     return Table(
-        [("",), *map(inline, head)],
-        [[inline(point(i)), *[inline(v.tex.both(x)) for x in row]] for i, row in enumerate(rows)],
+        [("",), *map(inline, head)], [[inline(point(i)), *[inline(v.tex.both(x)) for x in row]] for i, row in numbered]
     )
 
 
@@ -31,16 +30,14 @@ def _each(pattern: str, d: int) -> list[str]:
 def _mean(v: View) -> Steps:
     sums = [tidy(sum(column)) for column in transpose(v.exact.data)]
     yield v.para("step.mean", n=len(v.exact.data))
-    yield Formula(
-        rf"{MEAN} = \frac{{1}}{{{len(v.exact.data)}}} {v.tex.column(sums)} {v.tex.equals(v.exact.mean)}"
-    )
+    yield Formula(rf"{MEAN} = \frac{{1}}{{{len(v.exact.data)}}} {v.tex.column(sums)} {v.tex.equals(v.exact.mean)}")
 
 
 def _covariance(v: View) -> Steps:
     e, m = v.exact, v.given.m
     deviations = e.less_mean(e.data)
     yield v.para("step.deviations")
-    yield _by_observation(v, _each(r"x_# - \bar{x}_#", v.d), deviations)
+    yield _by_observation(v, _each(r"x_# - \bar{x}_#", v.d), deviations, first=0)
     yield v.para("step.covariance", divisor=v.given.divisor, m=m)
     if len(deviations) <= _LONGEST_SUM and all(type(x) is int for row in deviations for x in row):
         terms = v.tex.products(*transpose(deviations)[:2])
@@ -65,10 +62,8 @@ def _correlation(v: View) -> Steps:
 def _variance_along(v: View) -> Steps:
     e, tex = v.exact, v.tex
     norm, image = dot(e.direction, e.direction), [dot(row, e.direction) for row in e.sigma]
-    yield v.para("step.variance_along")
-    yield Formula(
-        unit_vector(v, r"\mathbf{p}", e.direction) + rf"{AND}{v.S} \mathbf{{w}} {tex.equals(image)}"
-    )
+    yield v.para("step.variance_along", w=tex.in_line(e.direction))
+    yield Formula(unit_vector(v, r"\mathbf{p}", e.direction) + rf"{AND}{v.S} \mathbf{{w}} {tex.equals(image)}")
     yield Formula(
         rf"V = \frac{{\mathbf{{w}}^\top {v.S} \mathbf{{w}}}}{{\mathbf{{w}}^\top \mathbf{{w}}}} {tex.sign(*image)} "
         rf"\frac{{{tex.products(e.direction, image)}}}{{{tex(norm)}}} {tex.equals(e.variance_along)}"
@@ -98,8 +93,11 @@ def _scores(v: View) -> Steps:
     yield v.para("step.standardize" if v.given.standardize else "step.centre")
     yield _by_observation(v, _each("y_#" if v.given.standardize else r"x_# - \bar{x}_#", v.d), e.centred)
     yield v.para("step.scores")
-    sign = tex.sign(*e.eigenvectors[0], *e.centred[0])
-    yield Formula(f"z_1 {sign} {tex.products(e.eigenvectors[0], e.centred[0])} {tex.equals(e.scores[0][0])}")
+    if all(map(is_short, [*e.directions[0], *e.centred[0]])) and e.norms[0] != 1:
+        working = rf"= \frac{{{tex.products(e.directions[0], e.centred[0])}}}{{{length_of(v, e.norms[0])}}}"
+    else:
+        working = f"{tex.sign(*e.eigenvectors[0], *e.centred[0])} {tex.products(e.eigenvectors[0], e.centred[0])}"
+    yield Formula(f"z_1 {working} {tex.equals(e.scores[0][0])}")
     yield _by_observation(v, _each("z_#", v.d), e.scores)
 
 
@@ -130,11 +128,14 @@ def _variable_correlations(v: View) -> Steps:
     yield Formula(f"{symbol} {v.tex.equals(v.exact.variable_correlations)}")
 
 
-def _back(v: View, name: str, matrix: Matrix, vector: list[Any]) -> Steps:
+def _back(v: View, name: str) -> Steps:
+    e = v.exact
+    matrix, vector = (e.P, e.z) if name == "from_scores" else (e.loadings, e.u)
+    shown = matrix_of(over_lengths(v, transpose(e.directions))) if name == "from_scores" else v.tex.matrix(matrix)
     origin = "" if v.given.standardize else f"{v.tex.column(v.exact.origin)} + "
     yield v.para(f"step.{name}")
     sign = v.tex.sign(*(x for row in matrix for x in row))
-    yield Formula(rf"\mathbf{{{v.x}}} {sign} {origin}{v.tex.matrix(matrix)} {v.tex.column(vector)}")
+    yield Formula(rf"\mathbf{{{v.x}}} {sign} {origin}{shown} {v.tex.column(vector)}")
     yield Formula(rf"\mathbf{{{v.x}}} {v.tex.equals(getattr(v.exact, name))}")
 
 
@@ -160,12 +161,8 @@ def _reconstruction(v: View) -> Steps:
 
 def _reconstruction_error(v: View) -> Steps:
     e, tex = v.exact, v.tex
-    yield v.para(
-        "step.reconstruction_error", dropped=" + ".join(_each("z_#^2", v.d)[v.given.components :]) or "0"
-    )
-    terms = (
-        f"{tex.sign(*e.errors)} {' + '.join(map(tex, e.errors))}" if 1 < len(e.errors) <= _LONGEST_SUM else ""
-    )
+    yield v.para("step.reconstruction_error", dropped=" + ".join(_each("z_#^2", v.d)[v.given.components :]) or "0")
+    terms = f"{tex.sign(*e.errors)} {' + '.join(map(tex, e.errors))}" if 1 < len(e.errors) <= _LONGEST_SUM else ""
     yield Formula(f"E {terms} {tex.equals(e.reconstruction_error)}")
 
 
@@ -186,8 +183,8 @@ STEPS: dict[str, tuple[Callable[[View], Steps], tuple[str, ...]]] = {
     "standardized_scores": (_standardized_scores, ("scores",)),
     "loadings": (_loadings, ("P",)),
     "variable_correlations": (_variable_correlations, ("loadings",)),
-    "from_scores": (lambda v: _back(v, "from_scores", v.exact.P, v.exact.z), ("P",)),
-    "from_factors": (lambda v: _back(v, "from_factors", v.exact.loadings, v.exact.u), ("loadings",)),
+    "from_scores": (lambda v: _back(v, "from_scores"), ("P",)),
+    "from_factors": (lambda v: _back(v, "from_factors"), ("loadings",)),
     "explained": (lambda v: _shares(v, "explained", list(map(v.tex, v.exact.eigenvalues))), ("eigenvalues",)),
     "cumulative": (_cumulative, ("eigenvalues",)),
     "reconstruction": (_reconstruction, ("scores",)),

@@ -38,6 +38,9 @@ class View:
         self.tolerances = Tolerances(self.exact.numeric, problem.parts, exercise.marking.tolerance)
         self.tex = Numbers(self.tolerances.decimals + extra_places)
         self.symbols = _symbols(self.d, self.given.standardize)
+        # Observations that are not the data's own first rows are numbered after them.
+        data, points = self.exact.data, self.exact.points
+        self.first_point = 0 if points == data[: len(points)] else len(data)
         self.S, self.x = str(self.symbols["S"]), str(self.symbols["x"])
 
     def text(self, key: str, /, **values: object) -> Text:
