@@ -32,7 +32,9 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"]).best()
+    # Mathematics looks like noise to the library, so its ranking may neither drop a reading nor outvote valid UTF-8.
+    matches = from_bytes(data, threshold=99, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"])
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise Fault("file.not-text")
     return str(match)

@@ -146,7 +146,8 @@ class Parser:
 
     def at_new_item(self) -> bool:
         """Where spaces separate, `1 -2` is two items, while `1 - 2` and `1-2` are one."""
-        if not (self.spaces_separate and self.tokens[self.at].after_space):
+        is_between_brackets = self.next in _CLOSERS and self.tokens[self.at - 1].kind in ")]"
+        if not (self.spaces_separate and (self.tokens[self.at].after_space or is_between_brackets)):
             return False
         signed = self.next in ("+", "-") and not self.tokens[self.at + 1].after_space
         return signed or self.next in _OPERANDS or self.next == "label"

@@ -16,7 +16,7 @@ from pcaquiz.pca.mistakes import MISTAKES, SHARES, Mistake
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.parts import Part, components, in_working_order, standard_value
 from pcaquiz.pca.spectrum import SIGNS, Array
-from pcaquiz.pca.tolerance import Tolerances, within
+from pcaquiz.pca.tolerance import DEFAULT_TOLERANCE, Tolerances, within
 from pcaquiz.quiz.exercise import Rules
 from pcaquiz.quiz.key import Problem
 
@@ -151,8 +151,10 @@ class Marker:
             self.rounded[part.name] = self.typed[part.name] = values
         elif verdict.answered.any():
             member = components(part.split, values.shape)
-            right, answered = ((x @ member).reshape(values.shape) for x in (verdict.right, verdict.answered))
-            usable = answered & (right | ~guards.trivial(part, values, self.tolerances.of[part.name]))
+            right, followed, answered = (
+                (x @ member).reshape(values.shape) for x in (verdict.right, verdict.followed, verdict.answered)
+            )
+            usable = right | followed | answered & ~guards.trivial(part, values, self.tolerances.of[part.name])
             for known, kept in ((self.rounded, right), (self.typed, usable)):
                 if kept.any():
                     known[part.name] = np.where(kept, values, np.nan)
@@ -185,9 +187,10 @@ class _Test:
     def matches(self, stack: Array, scaled: bool) -> Array:
         tolerance = self.tolerance
         if scaled and self.part.name != "angle" and not self.part.is_basis:
-            # Rounding errors grow with the numbers, which a mistake can make larger.
+            # Rounding errors grow with the numbers, which a mistake makes larger or smaller.
             sizes = abs(stack).reshape(len(stack), -1).max(axis=1) / (self.scale or np.inf)
-            tolerance = tolerance * np.fmax(sizes, 1).reshape(-1, *[1] * self.values.ndim)
+            scaled_tolerance = tolerance * sizes.reshape(-1, *[1] * self.values.ndim)
+            tolerance = np.fmax(scaled_tolerance, np.minimum(tolerance, 2 * DEFAULT_TOLERANCE))
         return self.passes(within(self.part, self.values, stack, tolerance) & np.isfinite(stack))
 
     def best(self, stack: Array, scaled: bool = False) -> Array:

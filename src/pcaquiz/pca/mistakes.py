@@ -126,7 +126,7 @@ def _not_unit(w: Numeric) -> Any:
     typed = _typed(w)
     length = lengths(typed)
     # A length near 1 is more likely a slip in one entry, unless it is the length of a loading.
-    scaled = (abs(length - 1) > 0.1) | (abs(length - np.sqrt(w.eigenvalues)) < 0.01)
+    scaled = abs(length - 1) > np.where(abs(length - np.sqrt(w.eigenvalues)) < 0.01, 0.02, 0.1)
     parallel = abs(unit(typed) - unit(_guided(w, typed))) <= 0.0101 / length.clip(0.3, 1)
     return np.where(parallel & scaled, typed, np.nan)
 

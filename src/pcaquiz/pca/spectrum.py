@@ -20,7 +20,7 @@ def lengths(columns: Array) -> Array:
 
 
 def unit(columns: Array) -> Array:
-    return columns / np.maximum(lengths(columns), 1e-300)
+    return columns / np.maximum(lengths(columns), 1e-300)[..., None, :]
 
 
 class Spectrum:

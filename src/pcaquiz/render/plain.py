@@ -56,8 +56,8 @@ def math_text(tex: str) -> str:
     return re.sub(r"(?<=\S)  (?=\S)", " ", text).strip()
 
 
-def text_of(text: Text) -> str:
-    return "".join(math_text(piece) if at % 2 else piece for at, piece in enumerate(text))
+def text_of(text: Text, space_in_math: str = " ") -> str:
+    return "".join(math_text(piece).replace(" ", space_in_math) if at % 2 else piece for at, piece in enumerate(text))
 
 
 def plain(blocks: Iterable[Block]) -> str:
@@ -67,7 +67,7 @@ def plain(blocks: Iterable[Block]) -> str:
             case Heading(text=text, aside=aside):
                 lines += ["", text_of(text) + (f"  [{aside}]" if aside else "")]
             case Paragraph(text=text):
-                lines.append(textwrap.fill(text_of(text), _WIDTH))
+                lines.append(textwrap.fill(text_of(text, "\xa0"), _WIDTH, break_on_hyphens=False).replace("\xa0", " "))
             case Formula(tex=tex):
                 lines.append(f"    {math_text(tex)}")
             case Table(head=head, rows=rows):

@@ -1,0 +1,29 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick", max_examples=100, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile("long", settings.get_profile("quick"), max_examples=10_000, derandomize=False)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of an outside program. Without it the test is skipped, or fails where .ci/run installed it."""
+
+    def find(*names):
+        path = next(filter(None, map(shutil.which, names)), None)
+        if path is None:
+            (pytest.fail if os.environ.get("PCAQUIZ_NO_SKIPS") else pytest.skip)(f"{names[0]} is not installed")
+        return path
+
+    return find

@@ -1,0 +1,94 @@
+from random import Random
+
+import numpy as np
+import pytest
+import student
+from helpers import BUNDLED, problems, save
+
+import pcaquiz
+from pcaquiz.generate.matrices import clean_correlations, clean_matrices, pool
+from pcaquiz.generate.problems import Dealer
+from pcaquiz.pca.checks import shows_mistakes
+from pcaquiz.pca.given import Given
+from pcaquiz.quiz.exercise import Recipe, load_exercise
+
+
+def test_the_small_pool_is_all_that_brute_force_finds():
+    found = set()
+    for a, b, c in np.ndindex(21, 41, 21):
+        b -= 20
+        gap = np.sqrt((a - c) ** 2 + 4 * b * b)
+        if b and a != c and gap.is_integer() and a + c > gap and b * b <= 0.9025 * a * c:
+            direction = np.array([2 * b, c - a + int(gap)])
+            if abs(direction // np.gcd(*direction)).max() <= 3:
+                found.add((a, b, c))
+    assert {(a, b, c) for (a, b), (_, c) in clean_matrices(2, 3, 20).tolist()} == found
+
+
+@pytest.mark.parametrize(("bounds", "count"), [((2, 5, 40), 1764), ((3, 2, 9), 2568), ((3, 3, 12), 7776)])
+def test_pool_sizes(bounds, count):
+    assert len(np.unique(clean_matrices(*bounds), axis=0)) == len(clean_matrices(*bounds)) == count
+
+
+def test_correlation_pool_sizes():
+    assert [len(clean_correlations(3, steps)) for steps in (10, 20)] == [96, 312]
+
+
+@pytest.mark.parametrize("level", ["easy", "standard", "hard"])
+@pytest.mark.parametrize("size", [2, 3])
+def test_eigenvalues_are_distinct_positive_integers(size, level):
+    values = np.linalg.eigvalsh(pool(Recipe(size=size, level=level)))
+    assert abs(values - values.round()).max() < 1e-9
+    assert np.diff(values, prepend=0).min() > 0.99
+
+
+@pytest.mark.parametrize("name", ["cov-2x2", "cov-3x3"])
+def test_a_thousand_students_get_a_thousand_matrices(name):
+    matrices = np.array([problem.given.covariance for problem in problems(name, 1000)])
+    assert len(np.unique(matrices, axis=0)) == 1000
+    assert abs(matrices).max() <= 40
+
+
+@pytest.mark.parametrize(("level", "divisor"), [("easy", "n"), ("standard", "n"), ("standard", "n-1"), ("hard", "n")])
+@pytest.mark.parametrize("name", BUNDLED)
+def test_sixty_different_clean_and_plausible_problems(name, level, divisor):
+    seen = set()
+    for problem in problems(name, 60, divisor, level):
+        work = student.work(problem.given, np.random.default_rng(0))
+        seen.add(work["covariance"].round(9).tobytes())
+        clean = work["eigenvalues"] * (100 if name.startswith("corr") else 1)
+        assert clean == pytest.approx(clean.round())
+        assert work["covariance"] == pytest.approx(work["covariance"].round())
+        points = np.array(problem.given.data or problem.given.observations)
+        assert points.dtype.kind == "i"
+        assert points.min() > 0
+        assert (points != work["mean"]).any(axis=1).all()
+        assert all(points[:, i].max() <= 100 for i, v in enumerate(load_exercise(name).variables) if "mark" in v)
+    assert len(seen) == 60
+
+
+def test_a_problem_that_hides_a_mistake_is_refused():
+    parts = ["eigenvalues", "P", "scores", "loadings"]
+    fair = {"covariance": [[9, -2], [-2, 6]], "mean": [3, 4], "observations": [[4, 7], [1, 6]]}
+    assert shows_mistakes(Given(**fair), parts, 0.01)
+    assert not shows_mistakes(Given(**fair | {"mean": [0, 0]}), parts, 0.01)
+    # Its eigenvectors (1, 2, 2), (2, 1, -2), (2, -2, 1) make P symmetric.
+    assert not shows_mistakes(Given(covariance=[[15, 6, 0], [6, 18, 6], [0, 6, 21]]), ["P"], 0.01)
+
+
+def test_more_students_than_matrices():
+    assert not pcaquiz.make(["cov-2x2"], students=200, level="easy", formats=["moodle"], seed=1).warnings
+    made = pcaquiz.make(students=300, formats=["moodle"])
+    givens = [sheet.problems[0].given for sheet in made.key.sheets]
+    assert "matrices now repeat" in made.warnings[0]
+    assert len({str(given) for given in givens}) == 300
+    assert len({str(given.covariance) for given in givens[:240]}) == 240
+
+
+def test_running_out_of_whole_problems_is_an_error():
+    text = "title='x'\n[generate]\nlevel='easy'\nmeans=[[5,5],[5,5]]\n[parts]\neigenvalues=1"
+    exercise = load_exercise(str(save("few.toml", text)))
+    dealer = Dealer(exercise, exercise.generate, Random(1), [])
+    with pytest.raises(pcaquiz.QuizError, match="only 264 different problems"):
+        for _ in range(265):
+            next(dealer)
