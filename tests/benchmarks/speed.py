@@ -3,6 +3,7 @@
 It exits with 1 if a target is missed. It needs Linux or macOS; the PDF line needs TeX.
 """
 
+import compileall
 import json
 import os
 import shutil
@@ -60,6 +61,8 @@ def prepare(count):
 
 
 def main():
+    # As after a normal install, where numpy and sympy are byte-compiled too.
+    compileall.compile_dir(Path(__file__).parents[2] / "src", quiet=1)
     # In a process of its own, since a child's peak memory starts from its parent's.
     subprocess.run([sys.executable, __file__, "prepare"], check=True)
     make, grade = [PCAQUIZ, "make", "cov-3x3", "--format", "moodle", "--students"], [PCAQUIZ, "grade", "--json"]

@@ -77,7 +77,8 @@ def test_output_in_a_terminal_that_is_not_utf8(encoding):
     [
         "Weight,Height\n120,61\n125,60\n125,64\n135,68\n145,72",
         "120 61\n125  60\n125 64\n135 68\n145 72\n",
-        "Boys, 2026\n\nID;Name;Weight;Height\n1;a;120,0;61\n2;b;125;60\n;;;\n3;c;125;64\n4;d;135;68\n5;e;145;72\nMean;;130;65",
+        "Boys, 2026\n\nID;Name;Weight;Height\n1;a;120,0;61\n2;b;125;60\n;;;\n"
+        "3;c;125;64\n4;d;135;68\n5;e;145;72\nMean;;130;65",
         '"","w","h"\n"1",120,61\n"2",125,60\n"3",125,64\n"4",135,68\n"5",145,72',
     ],
 )

@@ -12,7 +12,7 @@ HEADERS = {
     "en": "Last name,First name,Email address,Status,Started,Completed,Duration,Grade/10.00,Question #,Response #",
     "ja": "姓,名,メールアドレス,ステータス,開始日時,受験完了,継続時間,評点/10.00,問題 #,解答 #,正解 #",
     "de": "Nachname,Vorname,E-Mail-Adresse,Status,Begonnen,Beendet,Dauer,Bewertung/10;00,Frage #,Antwort #",
-    "eu": "Abizena,Izena,Helbide elektronikoa,Egoera,Hasiera,Amaiera,Iraupena,Kalifikazioa/10;00,#. galdera,#. erantzuna",
+    "eu": "Abizena,Izena,Helbidea,Egoera,Hasiera,Amaiera,Iraupena,Kalifikazioa/10;00,#. galdera,#. erantzuna",
 }
 LABELS = ["part #:", "パート #:", "Teil #:", "partie # :", "#. zatia:", "子问题 #："]
 

@@ -99,7 +99,8 @@ def test_exports_get_the_same_marks_as_json(lang, suffix):
     clozes, items = platforms.questions("quiz/lms/moodle.xml", "cloze"), platforms.canvas_items("quiz/lms/canvas.zip")
     stacks = platforms.questions("quiz/lms/stack.xml", "stack")
     as_json, moodle, stack, canvas = [], [], [], []
-    for n, (at, answers) in enumerate(((at, a) for at, s in enumerate(sheets) for a in three_ways(s, at)), 1):
+    attempts = [(at, answers) for at, sheet in enumerate(sheets) for answers in three_ways(sheet, at)]
+    for n, (at, answers) in enumerate(attempts, 1):
         typed = [str(x).replace(".", ",") if n % 2 else x for x in platforms.boxes(answers)]
         as_json.append({"sheet": sheets[at].sheet, "student": f"s{n}", "problems": answers})
         cell = platforms.cloze_cell(typed, platforms.LABELS[n - 1])

@@ -44,7 +44,8 @@ def test_a_workbook_keeps_ids_as_they_are_shown():
 
 
 def test_moodles_participants():
-    text = '"First name","Last name","ID number","Email address",Groups\nOne,Student,0001,a@example.org,\nTwo,Student,,b@example.org,G'
+    text = '"First name","Last name","ID number","Email address",Groups\n'
+    text += "One,Student,0001,a@example.org,\nTwo,Student,,b@example.org,G"
     assert read(save("p.csv", text)) == [["0001", "One Student"], ["b@example.org", "Two Student"]]
 
 

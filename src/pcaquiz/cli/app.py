@@ -1,8 +1,10 @@
 """The commands. Each imports what it needs when it runs, so that --help is instant."""
 
+import atexit
 import gc
 import io
 import json
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -197,6 +199,9 @@ def practice(
 def main() -> None:
     # Most objects live to the end of the run, so frequent collection only costs time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    # Threads do nothing for 3×3 matrices, and take time to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -74,4 +74,8 @@ def _shallow(typed: Any, depth: int = 0) -> Any:
         return typed
     if not isinstance(typed, list):
         return Unreadable("json-value")
-    return [_shallow(item, depth + 1) for item in typed] if depth < MAX_NESTING else Unreadable("nesting")
+    return (
+        [x if type(x) is str else _shallow(x, depth + 1) for x in typed]
+        if depth < MAX_NESTING
+        else Unreadable("nesting")
+    )

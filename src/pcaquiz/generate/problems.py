@@ -13,7 +13,7 @@ import numpy as np
 from pcaquiz.errors import QuizError
 from pcaquiz.generate.data import deviations_for
 from pcaquiz.generate.matrices import pool
-from pcaquiz.pca.checks import shows_mistakes
+from pcaquiz.pca.checks import unfair_part
 from pcaquiz.pca.given import Given
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.parts import PARTS
@@ -86,11 +86,12 @@ class Dealer:
             given = self._draw(matrix)
             if given is None:
                 return None
-            text = msgspec.json.encode(given)
-            if text not in self.problems and shows_mistakes(
-                given, self.exercise.parts, self.exercise.marking.tolerance
-            ):
+            unfair = unfair_part(given, self.exercise.parts, self.exercise.marking.tolerance)
+            if unfair is None and msgspec.json.encode(given) not in self.problems:
                 return given
+            # Then the fault is the matrix's own, and other means or observations would not mend it.
+            if unfair and unfair.needs is None:
+                break
         return None
 
     def _draw(self, matrix: Array) -> Given | None:

@@ -1,12 +1,13 @@
 """The files of a quiz folder. Each format is opened once, and then takes the sheets one by one."""
 
-import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from pcaquiz.collect.answer_table import blank_table
 from pcaquiz.collect.results import Progress
@@ -21,6 +22,7 @@ from pcaquiz.render.view import View, views_of
 
 ANSWER_TABLE = "answer-table.csv"
 _PDF_BATCH = 100
+_ENCODE = msgspec.json.Encoder().encode
 
 
 @dataclass
@@ -64,8 +66,10 @@ def _pages(folder: Folder, formats: list[str]) -> Iterator[Add]:
 
 def _json(answers: dict[str, Any]) -> str:
     """With a line for each part, so that it is easy to type into."""
-    head = json.dumps({**answers, "problems": []}, ensure_ascii=False).removesuffix("]}")
-    problems = (",\n".join([f'    "{name}": {json.dumps(v)}' for name, v in p.items()]) for p in answers["problems"])
+    head = _ENCODE({**answers, "problems": []}).decode().removesuffix("]}")
+    problems = (
+        ",\n".join([f'    "{name}": {_ENCODE(v).decode()}' for name, v in p.items()]) for p in answers["problems"]
+    )
     return head + ",".join([f"\n  {{\n{problem}\n  }}" for problem in problems]) + "\n]}"
 
 

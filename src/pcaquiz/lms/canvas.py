@@ -8,11 +8,20 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from markupsafe import Markup, escape
+from markupsafe import escape
 
 from pcaquiz.errors import QuizError
 from pcaquiz.files import replacing
-from pcaquiz.lms.export import Add, Field, around_questions, asking, fields_of, quiz_title, uniqueness_rules
+from pcaquiz.lms.export import (
+    Add,
+    Field,
+    around_questions,
+    asking,
+    fields_of,
+    question_html,
+    quiz_title,
+    uniqueness_rules,
+)
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.render.documents import decimals_of
 from pcaquiz.render.formats import Renderer
@@ -73,9 +82,8 @@ def accepted(field: Field, places: int) -> list[str]:
 def _item(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
     places, fields = decimals_of(views) - 1, fields_of(views)
     blanks = {f"box{number:03}": field for number, field in enumerate(fields, 1)}
-    boxes = {field.name: Markup(f"[{blank}]") for blank, field in blanks.items()}
     blocks = asking(sheet, views, ["canvas", *uniqueness_rules(views)], places)
-    html = renderer.render("lms/blocks.html", blocks=blocks, boxes=boxes)
+    html = str(question_html(renderer, blocks, [f"[{blank}]" for blank in blanks]))
     if len(html) > _LONGEST_TEXT:
         raise QuizError("a sheet is too long for one Canvas question (16 KB); make a quiz with fewer exercises")
     return renderer.render(

@@ -3,14 +3,14 @@
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import product
+from functools import lru_cache, partial
 from typing import IO, NamedTuple
 
 from markupsafe import Markup
 
 from pcaquiz.pca.parts import PARTS, standard_value
 from pcaquiz.quiz.key import Key, Sheet
-from pcaquiz.render.blocks import Block, Figure, Paragraph
+from pcaquiz.render.blocks import Block, Figure, Grid, Paragraph
 from pcaquiz.render.documents import solution_blocks
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.questions import question_blocks
@@ -18,11 +18,11 @@ from pcaquiz.render.view import View
 
 # Takes one sheet into an output.
 Add = Callable[[Sheet, list[View]], None]
+# Holds a place in rendered text. Escaping removes this character from all that users write.
+_MARK = Markup("\0")
 
 
 class Field(NamedTuple):
-    # The name of its box in the document.
-    name: str
     value: float
     tolerance: float
     part_points: float
@@ -32,14 +32,13 @@ class Field(NamedTuple):
 def fields_of(views: list[View]) -> list[Field]:
     """Every box in reading order, with its value under the sign rule."""
     fields = []
-    for index, view in enumerate(views):
+    for view in views:
         for name, points in view.problem.parts.items():
             part = PARTS[name]
             values = part.turned(standard_value(part, view.exact.numeric))
-            places = product(*[[f".{i}" for i in range(n)] for n in values.shape])
             tolerances = part.turned(view.tolerances.of[name]).ravel().tolist()
-            for place, value, tolerance in zip(places, values.ravel().tolist(), tolerances, strict=True):
-                fields.append(Field(f"{index}.{name}{''.join(place)}", value, tolerance, points, values.size))
+            found = zip(values.ravel().tolist(), tolerances, strict=True)
+            fields += [Field(value, tolerance, points, values.size) for value, tolerance in found]
     return fields
 
 
@@ -63,6 +62,17 @@ def asking(sheet: Sheet, views: list[View], rules: list[str], decimals: int) -> 
     return blocks
 
 
+def question_html(renderer: Renderer, blocks: list[Block], fields: list[str]) -> Markup:
+    """The question's text, with the LMS's own syntax for each field in its box."""
+    first, *rest = renderer.render("lms/blocks.html", blocks=blocks, inputs=partial(_grid, renderer)).split(_MARK)
+    return Markup(first + "".join([field + after for field, after in zip(fields, rest, strict=True)]))
+
+
+@lru_cache(maxsize=256)
+def _grid(renderer: Renderer, grid: Grid) -> Markup:
+    return Markup(renderer.render("lms/grid.html", grid=grid, box=_MARK))
+
+
 def general_feedback(renderer: Renderer, views: list[View]) -> Markup:
     """Moodle's element for the worked solution, with its figures attached."""
     blocks = list(solution_blocks(views, with_questions=False))
@@ -82,7 +92,7 @@ def quiz_title(key: Key) -> str:
 @contextmanager
 def around_questions(file: IO[bytes], renderer: Renderer, template: str, /, **context: object) -> Iterator[None]:
     """Write a template around the questions that are written meanwhile, so that they are never all in memory."""
-    head, _, tail = renderer.render(template, questions=Markup("\0"), **context).partition("\0")
+    head, _, tail = renderer.render(template, questions=_MARK, **context).partition(_MARK)
     file.write(head.encode())
     yield
     file.write(tail.encode())

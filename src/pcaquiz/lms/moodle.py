@@ -7,8 +7,6 @@ from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 
-from markupsafe import Markup
-
 from pcaquiz.files import replacing
 from pcaquiz.lms.export import (
     Add,
@@ -16,6 +14,7 @@ from pcaquiz.lms.export import (
     asking,
     fields_of,
     general_feedback,
+    question_html,
     quiz_title,
     uniqueness_rules,
 )
@@ -60,10 +59,9 @@ def cloze(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
     # A box is as wide as its longest alternative, so one long one for no credit hides the keys' lengths.
     padding = "-" + "9" * (max(map(len, keys)) - 1)
     weights = _weights(tuple([(field.part_points, field.part_size) for field in fields]))
-    boxes = {
-        field.name: Markup(f"{{{weight}:NUMERICAL:={key}:{field.tolerance:.6g}~%0%{padding}:0}}")
+    boxes = [
+        f"{{{weight}:NUMERICAL:={key}:{field.tolerance:.6g}~%0%{padding}:0}}"
         for field, key, weight in zip(fields, keys, weights, strict=True)
-    }
-    blocks = asking(sheet, views, ["moodle", *uniqueness_rules(views)], decimals)
-    html = Markup(renderer.render("lms/blocks.html", blocks=blocks, boxes=boxes))
+    ]
+    html = question_html(renderer, asking(sheet, views, ["moodle", *uniqueness_rules(views)], decimals), boxes)
     return renderer.render("lms/cloze.xml", code=sheet.sheet, html=html, feedback=general_feedback(renderer, views))

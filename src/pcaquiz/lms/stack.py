@@ -12,6 +12,7 @@ from pcaquiz.lms.layout import stack_input
 from pcaquiz.pca.parts import PARTS, Part, components, standard_value
 from pcaquiz.pca.spectrum import Array
 from pcaquiz.quiz.key import Sheet
+from pcaquiz.render.blocks import Grid
 from pcaquiz.render.documents import decimals_of
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.numbers import typed
@@ -100,7 +101,7 @@ def _marking(sheet: Sheet, index: int, view: View, part: Part) -> Iterator[str]:
 
 
 def stack(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
-    variables, inputs, boxes = [], [], {}
+    variables, inputs = [], []
     for index, view in enumerate(views):
         spectrum = view.exact.numeric.spectrum
         if len(spectrum.repeated) > 2:
@@ -114,13 +115,17 @@ def stack(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
             variables.append(f"model{answer} : {_matrix(typed(getattr(view.exact, name)))};")
             marking = Markup("\n".join(_marking(sheet, index, view, part)))
             inputs.append(Input(answer, points, marking, part.is_basis))
-            boxes[index, name] = Markup(f"[[input:{answer}]] [[validation:{answer}]]")
+
+    def boxes(grid: Grid) -> Markup:
+        name = stack_input(sheet, grid.problem, grid.part)
+        return Markup(renderer.render("lms/stack-input.html", grid=grid, name=name))
+
     blocks = asking(sheet, views, ["stack"], decimals_of(views))
     return renderer.render(
         "lms/stack.xml",
         code=sheet.sheet,
         points=sheet.max_points,
-        html=Markup(renderer.render("lms/blocks.html", blocks=blocks, matrices=boxes)),
+        html=Markup(renderer.render("lms/blocks.html", blocks=blocks, inputs=boxes)),
         feedback=general_feedback(renderer, views),
         variables=Markup("\n".join(variables)),
         inputs=inputs,

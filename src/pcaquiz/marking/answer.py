@@ -51,55 +51,62 @@ def as_typed(typed: Any) -> str:
 
 def read_answer(typed: Any, part: Part, shape: Shape, decimal_commas: Callable[[], bool]) -> Answer:
     """`decimal_commas` is asked only where a comma is in doubt, as in 1,234."""
-    faults: list[tuple[str, Unreadable]] = []
+    reader = _Reader(part, decimal_commas)
+    return Answer(part.turned(np.array(reader.read(typed, shape), dtype=float)), reader.faults)
 
-    def read(item: Any, shape: Shape) -> Tree:
+
+class _Reader:
+    def __init__(self, part: Part, decimal_commas: Callable[[], bool]) -> None:
+        self.part, self.decimal_commas = part, decimal_commas
+        self.faults: list[tuple[str, Unreadable]] = []
+
+    def read(self, item: Any, shape: Shape) -> Tree:
+        """Nested lists of the shape, whatever was typed."""
         try:
-            return attempt(item, shape)
+            if isinstance(item, list):
+                return self._list(item, shape)
+            if isinstance(item, Unreadable):
+                raise item
+            if item is not None and (text := str(item).strip()):
+                return self._text(text, shape)
         except Unreadable as fault:
-            is_cut = isinstance(item, str) and shape and fault.key not in _WHOLE
-            if is_cut and (cut := pieces(item, shape[0])) and any(map(_is_readable(shape[1:]), cut)):
-                return [read(piece, shape[1:]) for piece in cut]
-            faults.append((as_typed(item), fault))
-            return np.full(shape, math.nan).tolist()
+            cut = pieces(item, shape[0]) if isinstance(item, str) and shape and fault.key not in _WHOLE else None
+            if cut and any(_has_shape(piece, shape[1:]) for piece in cut):
+                return self._list(cut, shape)
+            self.faults.append((as_typed(item), fault))
+        return np.full(shape, math.nan).tolist()
 
-    def attempt(item: Any, shape: Shape) -> Tree:
-        if isinstance(item, Unreadable):
-            raise item
-        if is_blank(item):
-            return np.full(shape, math.nan).tolist()
-        if not isinstance(item, list):
-            return text(str(item).strip(), shape)
-        if len(item) == 1 and (not shape or (shape[0] > 1 and _is_readable(shape)(item[0]))):
-            return attempt(item[0], shape)
-        if shape[:1] == (1,) and len(item) > 1:
-            item = [item]
-        # The list of components may stop short; a vector or a row may not.
-        short = len(item) < shape[0] and len(shape) == len(part.axes) and part.axes[0] in "kn" if shape else False
-        if not shape or (len(item) != shape[0] and not short):
-            raise wrong_shape(shape)
-        return [read(entry, shape[1:]) for entry in item + [None] * (shape[0] - len(item))]
+    def _list(self, items: list[Any], shape: Shape) -> Tree:
+        if shape and len(items) == shape[0]:
+            inner = shape[1:]
+            return [self.read(item, inner) for item in items]
+        if is_blank(items):
+            return self.read(None, shape)
+        # A pair of brackets too many, or too few around a single row.
+        if len(items) == 1 and (not shape or _has_shape(items[0], shape)):
+            return self.read(items[0], shape)
+        if len(shape) == 2 and shape[0] == 1:
+            return self._list([items], shape)
+        # The list of components or observations may stop short; a vector or a row may not.
+        if shape and len(items) < shape[0] and len(shape) == len(self.part.axes) and self.part.axes[0] in "kn":
+            return self._list(items + [None] * (shape[0] - len(items)), shape)
+        raise wrong_shape(shape)
 
-    def text(item: str, shape: Shape) -> Tree:
-        of_vectors = part.name == "eigenvectors"
+    def _text(self, text: str, shape: Shape) -> Tree:
+        of_vectors = self.part.name == "eigenvectors"
         try:
-            return read_text(item, shape, False, of_vectors)
+            return read_text(text, shape, False, of_vectors)
         except Unreadable as fault:
-            if fault.key != "unreadable.comma" or not decimal_commas():
+            if fault.key != "unreadable.comma" or not self.decimal_commas():
                 raise
-            return read_text(item, shape, True, of_vectors)
-
-    return Answer(part.turned(np.array(read(typed, shape), dtype=float)), faults)
+            return read_text(text, shape, True, of_vectors)
 
 
-def _is_readable(shape: Shape) -> Callable[[Any], bool]:
-    def check(item: Any) -> bool:
-        if isinstance(item, list):
-            return bool(shape) and len(item) == shape[0] and (len(shape) == 1 or isinstance(item[0], list))
-        try:
-            read_text(str(item).strip(), shape, True, True)
-        except Unreadable:
-            return False
-        return True
-
-    return check
+def _has_shape(item: Any, shape: Shape) -> bool:
+    if isinstance(item, list):
+        return bool(shape) and len(item) == shape[0] and (len(shape) == 1 or isinstance(item[0], list))
+    try:
+        read_text(str(item).strip(), shape, True, True)
+    except Unreadable:
+        return False
+    return True

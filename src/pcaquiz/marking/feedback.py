@@ -15,13 +15,13 @@ from pcaquiz.words import Words
 
 def show(value: Any) -> str:
     """Numbers as a student would write them."""
-    if np.ndim(value) == 0:
+    if not isinstance(value, np.ndarray) or not value.ndim:
         x = float(value)
         text = f"{x:.3g}" if 1e-9 < abs(x) < 0.01 or abs(x) > 1e12 else f"{x:.3f}".rstrip("0").rstrip(".")
         return {"nan": "?", "-0": "0"}.get(text, text)
     if len(value) > 6:
         return f"{show(value[:6])[:-1]}, …)"
-    return f"({', '.join(map(show, value))})"
+    return f"({', '.join(map(show, value.tolist()))})"
 
 
 @np.errstate(all="ignore")
@@ -62,7 +62,7 @@ def _facts(verdict: Verdict, at: Array, words: Words) -> dict[str, str]:
     return {
         "which": words.join([_place(verdict, group, words) for group in groups]),
         "yours": words.join(list(map(show, yours))),
-        "length": words.join([show(np.sqrt(np.sum(np.square(entries)))) for entries in yours]),
+        "length": words.join([show(np.vdot(entries, entries) ** 0.5) for entries in yours]),
         "mean": show(verdict.truth.mean),
         "n": str(len(given.data)),
         "m": str(given.m),

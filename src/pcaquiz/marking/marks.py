@@ -30,7 +30,8 @@ class Mark:
 
 def rounded(points: float) -> float:
     """Points for showing: four decimals at most, and whole numbers without any."""
-    return round(points) if abs(points - round(points)) < 5e-5 else round(points, 4)
+    whole = round(points)
+    return whole if abs(points - whole) < 5e-5 else round(points, 4)
 
 
 def mark_problem(problem: Problem, rules: Rules, answers: Answers, words: Words, others: Any = ()) -> dict[str, Mark]:

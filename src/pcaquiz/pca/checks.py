@@ -8,9 +8,8 @@ from pcaquiz.errors import QuizError, unknown
 from pcaquiz.pca.given import MAX_MAGNITUDE, Given
 from pcaquiz.pca.mistakes import MISTAKES
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.parts import PARTS, standard_value
-from pcaquiz.pca.spectrum import Array
-from pcaquiz.pca.tolerance import Tolerances, within
+from pcaquiz.pca.parts import PARTS, Part, in_working_order, standard_value
+from pcaquiz.pca.tolerance import Tolerances, tolerance_of, within
 
 _MOST_DECIMALS = 15
 
@@ -48,30 +47,22 @@ def check_solvable(given: Given, names: Collection[str]) -> None:
         raise QuizError(f"the answers would need more than {_MOST_DECIMALS} decimals; use smaller units")
 
 
-def shows_mistakes(given: Given, names: Collection[str], tolerance: float) -> bool:
-    """Whether no known mistake gives the right answer to a whole part, and no extra decimals are needed."""
-    work = Numeric.of(given)
-    tolerances = Tolerances(work, names, tolerance)
-    if tolerances.capped:
-        return False
+def unfair_part(given: Given, names: Collection[str], tolerance: float) -> Part | None:
+    """A part on which a known mistake gives the whole right answer, or which needs more decimals than usual."""
+    work = turned = Numeric.of(given)
     bases = work.spectrum.signed
     # Every 2×2 problem has signs that make P symmetric. A student who picks those cannot transpose it.
     if given.size == 2:
-        work = work.knowing(P=bases[bases[:, 0, 1] * bases[:, 1, 0] < 0])
-    for name in names:
-        part, right = PARTS[name], getattr(work, name)
+        turned = work.knowing(P=bases[bases[:, 0, 1] * bases[:, 1, 0] < 0])
+    for part in in_working_order(names):
+        allowed, tightening = tolerance_of(part, work, tolerance)
         if part.is_basis:
             # The other mistakes change a column's length, place or direction on any matrix.
-            wrong = np.concatenate([work.P.mT, work.other_matrix().spectrum.vectors[None]])
-            if _all(within(part, wrong[:, None], bases, tolerances.of[name]), 2).any():
-                return False
-            continue
-        for mistake in MISTAKES[name]:
-            wrong = mistake.formula(work)
-            if wrong is not None and _all(within(part, wrong, right, tolerances.of[name]), len(part.axes)).any():
-                return False
-    return True
-
-
-def _all(matches: Array, axes: int) -> Array:
-    return np.asarray(matches.all(axis=tuple(range(-axes, 0))))
+            wrong = [np.concatenate([turned.P.mT, turned.opposite.spectrum.vectors[None]])[:, None]]
+        else:
+            wrong = [value for mistake in MISTAKES[part.name] if (value := mistake.formula(turned)) is not None]
+        right = bases if part.is_basis else getattr(turned, part.name)
+        matches = [within(part, value, right, allowed).reshape(-1, allowed.size) for value in wrong]
+        if tightening < 1 or (matches and np.concatenate(matches).all(axis=1).any()):
+            return part
+    return None

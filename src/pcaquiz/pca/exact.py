@@ -7,10 +7,10 @@ so that the arithmetic stays rational until the last step.
 
 import math
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate, combinations
 
 from pcaquiz.pca.given import Given, Number, principal_minors, rational
+from pcaquiz.pca.lazy import lazy
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.surds import Value, divide, dot, factorize, is_rational, root, tidy
 
@@ -74,7 +74,7 @@ class Exact:
         self.points = [_exact(row) for row in given.points]
         self.direction, self.z, self.u = _exact(given.direction), _exact(given.z), _exact(given.u)
 
-    @cached_property
+    @lazy
     def mean(self) -> Vector:
         if self.data:
             return [divide(sum(column), len(column)) for column in transpose(self.data)]
@@ -83,23 +83,23 @@ class Exact:
     def less_mean(self, rows: Matrix) -> Matrix:
         return [[tidy(x - mean) for x, mean in zip(row, self.mean, strict=True)] for row in rows]
 
-    @cached_property
+    @lazy
     def products(self) -> Matrix:
         """The sums of products of the data's deviations."""
         columns = transpose(self.less_mean(self.data))
         return [[dot(a, b) for b in columns] for a in columns]
 
-    @cached_property
+    @lazy
     def covariance(self) -> Matrix:
         if self.data:
             return [[divide(x, self.given.m) for x in row] for row in self.products]
         return [_exact(row) for row in self.given.covariance or []]
 
-    @cached_property
+    @lazy
     def variances(self) -> Vector:
         return [row[i] for i, row in enumerate(self.covariance)]
 
-    @cached_property
+    @lazy
     def correlation(self) -> Matrix:
         v = self.variances
         return [[root(x, 1, v[i] * v[j]) for j, x in enumerate(row)] for i, row in enumerate(self.covariance)]
@@ -116,7 +116,7 @@ class Exact:
     def origin(self) -> Vector:
         return [0] * self.size if self.given.standardize else self.mean
 
-    @cached_property
+    @lazy
     def centred(self) -> Matrix:
         rows = self.less_mean(self.points)
         if self.given.standardize:
@@ -127,15 +127,15 @@ class Exact:
         """leftᵀ Σ right."""
         return dot(left, [dot(row, right) for row in self.sigma])
 
-    @cached_property
+    @lazy
     def variance_along(self) -> Value:
         return divide(self.form(self.direction, self.direction), dot(self.direction, self.direction))
 
-    @cached_property
+    @lazy
     def error_matrix(self) -> Matrix:
         return [[tidy(-self.given.m * x) for x in row] for row in self.shifted(self.trace)]
 
-    @cached_property
+    @lazy
     def characteristic(self) -> Vector:
         rows = self.covariance
         if self.given.standardize:
@@ -143,7 +143,7 @@ class Exact:
             rows = [[Fraction(x, v) for x in row] for row, v in zip(rows, self.variances, strict=True)]
         return [1] + [tidy((-1) ** k * sum(principal_minors(rows, k))) for k in range(1, self.size + 1)]
 
-    @cached_property
+    @lazy
     def eigenvalues(self) -> Vector:
         found: Vector = []
         for factor, count in factorize(tuple(self.characteristic)):
@@ -163,7 +163,7 @@ class Exact:
         """Σ − value · I."""
         return [[tidy(x - value) if i == j else x for j, x in enumerate(row)] for i, row in enumerate(self.sigma)]
 
-    @cached_property
+    @lazy
     def directions(self) -> Matrix:
         """An eigenvector for each eigenvalue, in its simplest form."""
         found: Matrix = []
@@ -178,7 +178,7 @@ class Exact:
             found += space
         return found
 
-    @cached_property
+    @lazy
     def norms(self) -> Vector:
         """The directions' squared lengths."""
         return [dot(v, v) for v in self.directions]
@@ -188,11 +188,11 @@ class Exact:
         sizes = [tidy(n * b) for n, b in zip(self.norms, bottoms, strict=True)] if bottoms else self.norms
         return [[root(*terms) for terms in zip(row, tops, sizes, strict=True)] for row in rows]
 
-    @cached_property
+    @lazy
     def P(self) -> Matrix:
         return self.scaled(transpose(self.directions), [1] * self.size)
 
-    @property
+    @lazy
     def eigenvectors(self) -> Matrix:
         return transpose(self.P)
 
@@ -202,12 +202,12 @@ class Exact:
         degrees = math.degrees(math.atan2(float(y), float(x)))
         return round(degrees) if 0 in (x, y) or abs(x) == abs(y) else degrees
 
-    @cached_property
+    @lazy
     def projections(self) -> Matrix:
         """Each centred observation times each direction."""
         return [[dot(row, v) for v in self.directions] for row in self.centred]
 
-    @cached_property
+    @lazy
     def scores(self) -> Matrix:
         return self.scaled(self.projections, [1] * self.size)
 
@@ -215,38 +215,38 @@ class Exact:
     def score_covariance(self) -> Matrix:
         return [[x if i == j else 0 for j in range(self.size)] for i, x in enumerate(self.eigenvalues)]
 
-    @cached_property
+    @lazy
     def standardized_scores(self) -> Matrix:
         return self.scaled(self.projections, [1] * self.size, self.eigenvalues)
 
-    @cached_property
+    @lazy
     def loadings(self) -> Matrix:
         return self.scaled(transpose(self.directions), self.eigenvalues)
 
-    @cached_property
+    @lazy
     def variable_correlations(self) -> Matrix:
         return [
             self.scaled([row], self.eigenvalues, [self.sigma[i][i]] * self.size)[0]
             for i, row in enumerate(transpose(self.directions))
         ]
 
-    @cached_property
+    @lazy
     def from_scores(self) -> Vector:
         return [tidy(x + dot(row, self.z)) for x, row in zip(self.origin, self.P, strict=True)]
 
-    @cached_property
+    @lazy
     def from_factors(self) -> Vector:
         return [tidy(x + dot(row, self.u)) for x, row in zip(self.origin, self.loadings, strict=True)]
 
-    @cached_property
+    @lazy
     def explained(self) -> Vector:
         return [divide(x, self.trace) for x in self.eigenvalues]
 
-    @cached_property
+    @lazy
     def cumulative(self) -> Vector:
         return [divide(tidy(x), self.trace) for x in accumulate(self.eigenvalues[:-1])] + [1]
 
-    @cached_property
+    @lazy
     def reconstruction(self) -> Matrix:
         kept = range(self.given.components)
         axes = transpose([[divide(x, self.norms[k]) for x in self.directions[k]] for k in kept])
@@ -255,7 +255,7 @@ class Exact:
             for row in self.projections
         ]
 
-    @cached_property
+    @lazy
     def errors(self) -> Vector:
         """Each observation's squared distance from its reconstruction."""
         dropped = range(self.given.components, self.size)

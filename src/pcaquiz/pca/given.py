@@ -130,7 +130,7 @@ def _rows(name: str, rows: list[list[Number]], d: int) -> list[list[Rational]]:
         except QuizError as error:
             raise QuizError(f"{place}: {error}") from None
         # Exact sums over many different denominators would take hours.
-        denominator = math.lcm(denominator, *(x.denominator for x in exact[-1]))
+        denominator = math.lcm(denominator, *[x.denominator for x in exact[-1]])
         if denominator > MAX_MAGNITUDE:
             raise QuizError(f"{place}: the common denominator is beyond the limit of 1e100; use decimals")
     return exact

@@ -42,7 +42,8 @@ def _orders(w: Numeric) -> Array:
 
 
 def _reordered(w: Numeric, value: Array) -> Any:
-    return np.array([value[..., order] for order in _orders(w)]) if len(_orders(w)) else None
+    reordered = value[..., _orders(w)]
+    return reordered.transpose(value.ndim - 1, *range(value.ndim - 1), value.ndim)
 
 
 def _flipped(w: Numeric, columns: Array) -> Any:
@@ -66,7 +67,7 @@ def _wrong_divisor(name: str) -> Mistake:
 
 
 def _wrong_matrix(name: str) -> Mistake:
-    return Mistake("wrong_matrix", lambda w: getattr(Numeric(w.given, not w.standardize, {}, w.guide), name))
+    return Mistake("wrong_matrix", lambda w: getattr(w.opposite, name))
 
 
 def _wrong_order(name: str) -> Mistake:

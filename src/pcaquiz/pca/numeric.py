@@ -4,23 +4,30 @@ The same formulas give follow-through: put a student's answers in `known`, and l
 Steps that depend on the choice of eigenvectors give a stack, with one value for each choice left open.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any
 
 import numpy as np
 
 from pcaquiz.pca.given import Given, rational
+from pcaquiz.pca.lazy import lazy
 from pcaquiz.pca.spectrum import Array, Spectrum, spectrum_of
+
+_NOTHING = np.empty(0)
 
 
 def _floats(numbers: Any) -> Array:
-    def convert(x: Any) -> Any:
-        return [convert(item) for item in x] if isinstance(x, list) else float(rational(x))
-
-    array = np.array(numbers or [])
-    return array.astype(float) if array.dtype.kind in "if" else np.array(convert(numbers))
+    if not numbers:
+        return _NOTHING
+    array = np.array(numbers)
+    return (
+        array.astype(float)
+        if array.dtype.kind in "if"
+        else np.vectorize(lambda x: float(rational(x)))(np.array(numbers, object))
+    )
 
 
 class Inputs:
@@ -35,7 +42,7 @@ class Inputs:
         self.direction, self.z, self.u = _floats(given.direction), _floats(given.z), _floats(given.u)
 
 
-def step(formula: Callable[["Numeric"], Any]) -> "cached_property[Array]":
+def step(formula: Callable[["Numeric"], Any]) -> lazy[Array]:
     """A step whose value is the known one, with the formula filling any gaps (NaN)."""
 
     @wraps(formula)
@@ -43,10 +50,9 @@ def step(formula: Callable[["Numeric"], Any]) -> "cached_property[Array]":
         known = work.known.get(formula.__name__)
         if known is None:
             return formula(work)
-        gaps = np.isnan(known)
-        return np.where(gaps, formula(work), known) if gaps.any() else known
+        return np.where(np.isnan(known), formula(work), known) if math.isnan(np.vdot(known, known)) else known
 
-    return cached_property(value)
+    return lazy(value)
 
 
 @dataclass
@@ -68,6 +74,11 @@ class Numeric:
         """The same work on the correlation matrix in place of the covariance matrix, or the reverse."""
         return Numeric(self.given, not self.standardize, self.known, self.guide)
 
+    @lazy
+    def opposite(self) -> "Numeric":
+        """The work on the other matrix, from the start."""
+        return Numeric(self.given, not self.standardize, {}, self.guide)
+
     @step
     def mean(self) -> Any:
         return self.given.data.mean(axis=0) if self.given.has_data else self.given.mean
@@ -79,7 +90,7 @@ class Numeric:
         deviations = self.given.data - self.mean
         return deviations.T @ deviations / self.given.m
 
-    @cached_property
+    @lazy
     def deviations(self) -> Array:
         """The standard deviations."""
         return np.sqrt(self.covariance.diagonal())
@@ -98,14 +109,19 @@ class Numeric:
         """The mean of the variables that are analysed."""
         return np.zeros(self.given.size) if self.standardize else self.mean
 
-    @cached_property
+    @lazy
     def centred(self) -> Array:
         centred: Array = self.given.points - self.mean
         return centred / self.deviations if self.standardize else centred
 
-    @cached_property
+    @lazy
     def spectrum(self) -> Spectrum:
         return spectrum_of(self.sigma)
+
+    @lazy
+    def noise(self) -> float:
+        """Below this, a value is zero but for floating point."""
+        return 1e-12 * abs(sum(self.spectrum.values.tolist())) ** 0.5 + 1e-14 * max(map(abs, self.origin.tolist()))
 
     @step
     def variance_along(self) -> Any:

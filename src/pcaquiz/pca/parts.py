@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from pcaquiz.pca.given import Given
+from pcaquiz.pca.lazy import lazy
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.spectrum import Array
 
@@ -34,17 +35,17 @@ class Part:
     # The earlier part that this one may merely repeat.
     copies: str | None = None
 
-    @property
+    @lazy
     def is_basis(self) -> bool:
         return self.name in ("eigenvectors", "P")
 
-    @property
+    @lazy
     def is_share(self) -> bool:
         return self.name in ("explained", "cumulative")
 
     def shape(self, given: Given) -> Shape:
         d = given.size
-        return tuple({"n": len(given.points), "c": d + 1}.get(axis, d) for axis in self.axes)
+        return tuple([len(given.points) if axis == "n" else d + (axis == "c") for axis in self.axes])
 
     def turned(self, value: Array) -> Array:
         """Between the layout that is typed and the solver's: eigenvectors are typed as rows but held as columns."""

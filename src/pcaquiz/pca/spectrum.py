@@ -72,7 +72,7 @@ class Spectrum:
         directions = unit(guide)
         stack = self.bases(directions)
         agree = (abs(stack - directions) <= _SAME_DIRECTION).all(axis=1).sum(axis=1)
-        return stack[agree == agree.max()]
+        return stack[agree == max(agree.tolist())]
 
 
 def _ending_in_zeros(space: Array) -> Array:
@@ -89,6 +89,6 @@ def spectrum_of(matrix: Array) -> Spectrum:
     return _cached(matrix.tobytes(), len(matrix))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _cached(entries: bytes, d: int) -> Spectrum:
     return Spectrum(np.frombuffer(entries).reshape(d, d))

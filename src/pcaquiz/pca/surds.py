@@ -5,7 +5,8 @@ Clean problems hold few distinct values, so everything that calls sympy is cache
 
 import math
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import mul
 from typing import Any
 
 import sympy
@@ -80,12 +81,17 @@ def _square_root(x: Rational) -> Value:
 
 
 def dot(left: list[Value], right: list[Value]) -> Value:
-    return tidy(sum([a * b for a, b in zip(left, right, strict=True)]))
+    return tidy(sum(map(mul, left, right)))
 
 
 @lru_cache(maxsize=4096)
 def factorize(coefficients: tuple[Rational, ...]) -> list[tuple[list[Rational], int]]:
     """A polynomial's monic factors over the rationals, each with its multiplicity."""
+    if all(type(c) is int for c in coefficients) and 0 < abs(int(coefficients[-1])) < 10**6:
+        # Trying the constant's divisors settles a clean problem, in a fraction of the general method's time.
+        roots = [x for x in sympy.divisors(coefficients[-1]) if not reduce(lambda y, c: y * x + c, coefficients)]
+        if len(roots) == len(coefficients) - 1:
+            return [([1, -x], 1) for x in roots]
     _, factors = sympy.Poly(coefficients, sympy.Dummy(), domain=sympy.QQ).factor_list()
     whole_factors = [([int(c) for c in factor.all_coeffs()], count) for factor, count in factors]
     return [([divide(c, factor[0]) for c in factor], count) for factor, count in whole_factors]

@@ -21,10 +21,10 @@ def _inexact(value: Array) -> Array:
 
 def _score(w: Numeric) -> Any:
     centred = abs(w.centred)
-    rounded = _inexact(centred).astype(float)
+    gain = centred + _inexact(centred)
     if w.standardize:
-        rounded += centred * _inexact(w.deviations) / w.deviations
-    return (centred + rounded).sum(axis=1, keepdims=True)
+        gain += centred * _inexact(w.deviations) / w.deviations
+    return gain.sum(axis=1, keepdims=True)
 
 
 def _loading(w: Numeric) -> Any:
@@ -68,33 +68,35 @@ _GAIN: dict[str, Formula] = {
 }
 
 
+def tolerance_of(part: Part, work: Numeric, base: float) -> tuple[Array, float]:
+    """Each entry's tolerance, and the factor by which the part's small scale has tightened it."""
+    value = standard_value(part, work)
+    largest = max(map(abs, value.ravel().tolist()))
+    wide: Any = base
+    widest = base
+    if part.name in _GAIN:
+        wide = base + min(_ROUNDING, base / 2) * _GAIN[part.name](work)
+        widest = max(np.ravel(wide).tolist())
+    cap = _CAP * largest if largest > work.noise and part.name != "angle" else math.inf
+    tightening = min(1.0, cap / widest)
+    if part.name == "characteristic":
+        # The leading 1 says nothing of the data's scale, so each coefficient sets its own cap.
+        wide = np.where(value != 0, np.minimum(wide, _CAP * abs(value)), wide)
+        tightening = float(wide.min()) / base
+    elif tightening < 1:
+        wide = np.minimum(wide, cap)
+    # The last term keeps a bound included, whatever floating point does to it.
+    return np.full(value.shape, wide + (1e-13 * largest + 1e-9 * base * tightening)), tightening
+
+
 class Tolerances:
     """For the parts of one problem: each entry's tolerance, and the decimals that suffice to meet them all."""
 
     def __init__(self, work: Numeric, names: Iterable[str], base: float = DEFAULT_TOLERANCE) -> None:
-        self.of: dict[str, Array] = {}
-        tightest = min(1.0, base / DEFAULT_TOLERANCE)
-        rounding = _ROUNDING * tightest
-        # Below this a value is zero but for floating point, and sets no scale.
-        noise = 1e-12 * math.sqrt(work.sigma.trace()) + 1e-14 * max(map(abs, work.origin.tolist()))
-        capped = 1.0
-        for name in names:
-            size = abs(standard_value(PARTS[name], work))
-            largest = float(size.max())
-            wide = np.full(size.shape, base) + (rounding * _GAIN[name](work) if name in _GAIN else 0)
-            cap = _cap(PARTS[name], size, largest, noise)
-            capped = min(capped, float((cap / wide).min()))
-            # The last terms keep a bound included whatever floating point does to it.
-            self.of[name] = np.minimum(wide, cap) * (1 + 1e-9) + 1e-13 * largest
-        self.capped = capped < 1
-        self.decimals = 3 + math.ceil(-math.log10(max(tightest * capped, 1e-99)) - 1e-9)
-
-
-def _cap(part: Part, size: Array, largest: float, noise: float) -> Any:
-    if part.name == "characteristic":
-        # The leading 1 says nothing of the data's scale, so each coefficient sets its own cap.
-        return np.where(size > 0, _CAP * size, np.inf)
-    return _CAP * largest if largest > noise and part.name != "angle" else np.inf
+        found = {name: tolerance_of(PARTS[name], work, base) for name in names}
+        self.of = {name: tolerance for name, (tolerance, _) in found.items()}
+        scale = min(1.0, base / DEFAULT_TOLERANCE) * min([tightening for _, tightening in found.values()], default=1)
+        self.decimals = 3 + math.ceil(-math.log10(max(scale, 1e-99)) - 1e-9)
 
 
 def within(part: Part, answer: Array, values: Array, tolerance: Array) -> Array:

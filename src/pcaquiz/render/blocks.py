@@ -58,7 +58,7 @@ class Box(NamedTuple):
     label: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Grid:
     """The answer boxes of one part. Heads and sides are TeX, and may be empty."""
 

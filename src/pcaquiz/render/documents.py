@@ -66,13 +66,16 @@ def worked_blocks(view: View, opening: Callable[[str], Iterable[Block]]) -> Iter
         return
     if "variance_along" in asked or "error_matrix" in asked:
         yield from arguments(view)
-    work = view.exact.numeric
     if view.d == 3:
-        yield Figure(scree(tuple(work.eigenvalues.tolist())), view.text("figure.scree"), view.words("figure.scree"))
+        yield Figure(
+            scree(tuple(map(float, view.exact.eigenvalues))), view.text("figure.scree"), view.words("figure.scree")
+        )
     else:
         projects = "reconstruction" in asked or "reconstruction_error" in asked
         caption = "figure.projections" if projects else "figure.points" if view.given.points else "figure.axes"
-        yield Figure(principal_axes(work, projects), view.text(caption), view.words("figure.axes-description"))
+        yield Figure(
+            principal_axes(view.exact.numeric, projects), view.text(caption), view.words("figure.axes-description")
+        )
 
 
 def solution_blocks(views: list[View], with_questions: bool = True) -> Iterator[Block]:

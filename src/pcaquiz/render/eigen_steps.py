@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from pcaquiz.pca.exact import Matrix, Vector, simplest, solutions, transpose
 from pcaquiz.pca.given import principal_minors
-from pcaquiz.pca.surds import Value, divide, dot, factorize, is_rational, root, tidy
+from pcaquiz.pca.surds import Value, by_value, divide, dot, factorize, is_rational, root, tidy
 from pcaquiz.render.blocks import Block, Formula
-from pcaquiz.render.numbers import is_short, matrix_of, terminating
+from pcaquiz.render.numbers import Numbers, is_short, matrix_of, terminating
 from pcaquiz.render.view import View
 
 Steps = Iterator[Block]
@@ -71,17 +71,23 @@ def _relations(v: View, direction: Vector) -> str:
 
 
 def unit_vector(v: View, symbol: str, direction: Vector) -> str:
+    return f"{symbol} {_normalized(v.tex, *direction)}"
+
+
+@by_value
+def _normalized(tex: Numbers, *entries: Value) -> str:
+    direction = list(entries)
     norm = dot(direction, direction)
     value = [root(x, 1, norm) for x in direction]
     if norm == 1 or not all(map(is_short, direction)):
-        return f"{symbol} {v.tex.equals(value)}"
-    decimals = v.tex.decimals([[x] for x in value])
-    return rf"{symbol} = \frac{{1}}{{{length_of(v, norm)}}} {v.tex.column(direction)} {decimals}"
+        return tex.equals(value)
+    decimals = tex.decimals([[x] for x in value])
+    return rf"= \frac{{1}}{{{length_of(tex, norm)}}} {tex.column(direction)} {decimals}"
 
 
-def length_of(v: View, norm: Value) -> str:
+def length_of(tex: Numbers, norm: Value) -> str:
     length = root(1, norm)
-    return v.tex(length) if is_rational(length) else rf"\sqrt{{{v.tex(norm)}}}"
+    return tex(length) if is_rational(length) else rf"\sqrt{{{tex(norm)}}}"
 
 
 def eigenvectors(v: View) -> Steps:
@@ -131,7 +137,7 @@ def over_lengths(v: View, rows: Matrix) -> list[list[str]]:
     e = v.exact
     if not all(terminating(x, 2) and abs(x) < 1000 for row in (*rows, e.norms) for x in row):
         return [list(map(v.tex, row)) for row in e.scaled(rows, [1] * v.d)]
-    lengths = [length_of(v, norm) for norm in e.norms]
+    lengths = [length_of(v.tex, norm) for norm in e.norms]
     return [
         [
             rf"{'-' * (x < 0)}\frac{{{v.tex(abs(x))}}}{{{length}}}" if x and length != "1" else v.tex(x)

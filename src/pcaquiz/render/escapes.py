@@ -53,20 +53,20 @@ _SHAPED = {
 }
 
 
-def _clean(text: str) -> str:
+def clean(text: str) -> str:
     """On one line, but keeping the spaces that stand beside inline mathematics."""
     return one_line(f"|{text}|")[1:-1]
 
 
 def markdown(text: str) -> str:
-    text = re.sub(r"[\\`*_\[\]<>#|$&~^@{}]|(?<=-)-|(?<=\.)\.|:(?=\w+:|//)", r"\\\g<0>", _clean(text))
+    text = re.sub(r"[\\`*_\[\]<>#|$&~^@{}]|(?<=-)-|(?<=\.)\.|:(?=\w+:|//)", r"\\\g<0>", clean(text))
     # What would start a list or underline a heading.
     return re.sub(r"^(\d*)([-+=:]|(?<=\d)[.)](?= ))", r"\1\\\2", text)
 
 
 def lms_html(text: str) -> str:
     """HTML in which Cloze, STACK and MathJax find none of their own syntax."""
-    html = re.sub(r"[{}\[\]@]", lambda m: f"&#{ord(m[0])};", str(escape(_clean(text))))
+    html = re.sub(r"[{}\[\]@]", lambda m: f"&#{ord(m[0])};", str(escape(clean(text))))
     return re.sub(r"[\\$]", r"<span>\g<0></span>", html)
 
 
@@ -86,7 +86,7 @@ def _plain_tex(text: str) -> str:
 
 
 def latex(text: str, japanese: bool) -> str:
-    text = unicodedata.normalize("NFC", _clean(text))
+    text = unicodedata.normalize("NFC", clean(text))
     if text.isascii():
         return _plain_tex(text)
     scripts = [_script(character, japanese) for character in text]

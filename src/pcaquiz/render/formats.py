@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from pcaquiz.errors import QuizError
 from pcaquiz.files import one_line
@@ -24,6 +25,7 @@ _TEX_SYNTAX: dict[str, Any] = {
     "comment_start_string": "<#",
     "comment_end_string": "#>",
 }
+_SAFE = (Markup, int, float)
 _cached = lru_cache(maxsize=4096)
 
 
@@ -58,15 +60,13 @@ class Renderer:
         self.loader = FileSystemLoader([*filter(None, [folder]), TEMPLATES])
         self.svg = _cached(self._svg)
         japanese = words.lang == "ja"
-        html = self._environment(
-            lambda text: escape(one_line(f"|{text}|")[1:-1]), mathml, lambda tex: mathml(tex, "block")
-        )
+        html = self._environment(lambda text: escape(escapes.clean(text)), mathml, lambda tex: mathml(tex, "block"))
         self.environments = {
             "html": html,
             "md": self._environment(escapes.markdown, lambda tex: f"${_markdown_math(tex)}$", _markdown_math, _spaced),
             "tex": self._environment(lambda text: escapes.latex(text, japanese), "${}$".format, str, **_TEX_SYNTAX),
             "lms": self._environment(
-                escapes.lms_html, lambda tex: rf"\({escape(tex)}\)", lambda tex: rf"\[{escape(tex)}\]"
+                escapes.lms_html, lambda tex: rf"\({escape(tex, False)}\)", lambda tex: rf"\[{escape(tex, False)}\]"
             ),
         }
 
@@ -85,11 +85,12 @@ class Renderer:
             return Markup(whole_text("".join([inline(p) if at % 2 else plain(p) for at, p in enumerate(pieces)])))
 
         def finalize(value: object) -> object:
-            return value if isinstance(value, Markup | int | float) else plain(str(value))
+            return value if type(value) in _SAFE else plain(str(value))
 
         environment = Environment(
             loader=self.loader,
             finalize=finalize,
+            optimized=False,
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -99,11 +100,12 @@ class Renderer:
         )
         environment.filters |= {
             "text": text,
-            "math": lambda tex: text(("", tex)),
+            "math": _cached(lambda tex: text(("", tex))),
+            "cells": lambda row: Markup(f"<td>{'</td><td>'.join(map(text, row))}</td>"),
             "display": lambda tex: Markup(display(tex)),
             "svg": lambda drawing: Markup(self.svg(drawing)),
             "coordinates": lambda points: Markup(" ".join([f"{x},{y}" for x, y in points])),
-            "xml": lambda text: escape(one_line(text)),
+            "xml": lambda text: Markup(escape(one_line(text))),
         }
         environment.globals |= {"words": self.words, "lang": self.words.lang}
         return environment

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import sympy
@@ -21,6 +23,7 @@ def decimal(value: Value, places: int) -> str:
     return f"{'-' if x < 0 and int(digits) else ''}{digits[:-places]}.{digits[-places:]}"
 
 
+@by_value
 def terminating(value: Value, places: int) -> str | None:
     """The value as a decimal, if that is exact within so many places."""
     if not is_rational(value) or 10**places % value.denominator:
@@ -52,6 +55,7 @@ def _written(value: Value, root: str, times: str, over: str) -> str:
     return text
 
 
+@by_value
 def is_short(value: Value) -> bool:
     if is_rational(value):
         return value.denominator < _LONGEST_FRACTION or terminating(value, 6) is not None
@@ -60,7 +64,9 @@ def is_short(value: Value) -> bool:
 
 def typed(value: Any) -> Any:
     """Nested values as they go into an answers file."""
-    return [typed(item) for item in value] if isinstance(value, list) else _typed(value)
+    return (
+        list(map(typed if isinstance(value[0], list) else _typed, value)) if isinstance(value, list) else _typed(value)
+    )
 
 
 @by_value
@@ -88,16 +94,17 @@ def matrix_of(rows: Iterable[Iterable[str]], kind: str = "pmatrix") -> str:
     return f"\\begin{{{kind}}} {body} \\end{{{kind}}}"
 
 
+@by_value
 def given_tex(value: Value) -> str:
     """A number of the question itself, which is never rounded."""
     return terminating(value, 120) or _written(value, "", "", r"\frac{%s}{%s}")
 
 
+@dataclass(frozen=True)
 class Numbers:
     """Writes values as TeX, with decimals to so many places."""
 
-    def __init__(self, places: int) -> None:
-        self.places = places
+    places: int
 
     def __call__(self, value: Value) -> str:
         return str(value) if type(value) is int else _tex(value, self.places)[0]
@@ -131,9 +138,7 @@ class Numbers:
             return f"{self.sign(value)} {self.both(value)}"
         rows = value if isinstance(value[0], list) else [[x] for x in value]
         exact, decimals = f"= {self.matrix(rows)}", self.decimals(rows)
-        return (
-            f"{exact} {decimals}" if exact != decimals and all(is_short(x) for row in rows for x in row) else decimals
-        )
+        return f"{exact} {decimals}" if exact != decimals and all(map(is_short, chain(*rows))) else decimals
 
     def decimals(self, rows: list[list[Value]]) -> str:
         """`≈ decimal` for a matrix, or `=` where the decimals are exact."""

@@ -94,7 +94,7 @@ def _scores(v: View) -> Steps:
     yield _by_observation(v, _each("y_#" if v.given.standardize else r"x_# - \bar{x}_#", v.d), e.centred)
     yield v.para("step.scores")
     if all(map(is_short, [*e.directions[0], *e.centred[0]])) and e.norms[0] != 1:
-        working = rf"= \frac{{{tex.products(e.directions[0], e.centred[0])}}}{{{length_of(v, e.norms[0])}}}"
+        working = rf"= \frac{{{tex.products(e.directions[0], e.centred[0])}}}{{{length_of(tex, e.norms[0])}}}"
     else:
         working = f"{tex.sign(*e.eigenvectors[0], *e.centred[0])} {tex.products(e.eigenvectors[0], e.centred[0])}"
     yield Formula(f"z_1 {working} {tex.equals(e.scores[0][0])}")

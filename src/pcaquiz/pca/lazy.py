@@ -1,0 +1,15 @@
+"""functools.cached_property without the lock that Python 3.11 takes, which costs more than most steps here."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class lazy(Generic[T]):
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute, self.name = compute, compute.__name__
+
+    def __get__(self, instance: Any, owner: object = None) -> T:
+        value = instance.__dict__[self.name] = self.compute(instance)
+        return value
