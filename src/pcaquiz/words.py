@@ -36,7 +36,8 @@ class Words:
         return self.glossary.get(text, text)
 
     def join(self, items: list[str]) -> str:
-        return self("language.comma").join(items)
+        """As in: a, b and c."""
+        return self("language.and").join(filter(None, (self("language.comma").join(items[:-1]), *items[-1:])))
 
 
 @cache

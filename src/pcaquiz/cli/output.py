@@ -11,7 +11,7 @@ from pcaquiz.files import decode, one_line, read_bytes
 from pcaquiz.generate.matrices import pool
 from pcaquiz.marking.marks import rounded
 from pcaquiz.quiz.exercise import Level, bundled_names, exercise_path, load_exercise
-from pcaquiz.quiz.key import part_label
+from pcaquiz.quiz.key import asked_parts, part_label, part_title
 from pcaquiz.tables import aligned
 
 if TYPE_CHECKING:
@@ -68,16 +68,16 @@ def show_exercise(name: str) -> None:
 
 
 def _number(points: float) -> str:
-    return str(rounded(round(points, 2)))
+    return str(rounded(points, 2))
 
 
 def show_report(report: Report, with_feedback: bool) -> None:
     """Feedback first, so that the marks and all that needs the teacher stay on the screen."""
     key, words = report.key, report.key.words
-    labels = {column: part_label(key, *column) for column in key.columns()}
+    labels = {column: part_label(sheet, *column) for sheet in key.sheets for column in asked_parts(sheet)}
     for result in report.counted if with_feedback else ():
         if comments := [(index, name, mark) for index, name, mark in result.parts() if mark.feedback]:
-            lines = (f"{labels[i, name]} {words(f'part.{name}')}: {mark.feedback}" for i, name, mark in comments)
+            lines = (f"{part_title(result.sheet, i, name, words)}: {mark.feedback}" for i, name, mark in comments)
             typer.secho(one_line(result.who), bold=True)
             typer.echo("\n".join(map(_wrapped, lines)) + "\n")
     rows = [["student", "name", "sheet", "points", *labels.values(), ""]]

@@ -45,7 +45,7 @@ def practise(name: str, lang: str, level: str | None, seed: int | None) -> None:
             earned += _work_part(view, part, answers, shown)
     except EOFError:
         print()
-    print(words("practice.total", points=rounded(round(earned, 2)), most=rounded(sum(exercise.parts.values()))))
+    print(words("practice.total", points=rounded(earned, 2), most=rounded(sum(exercise.parts.values()))))
 
 
 def _work_part(view: View, part: str, answers: dict[str, Any], shown: set[str]) -> float:

@@ -31,7 +31,12 @@ def read_json(source: str, text: str, inbox: Inbox) -> None:
             text, object_pairs_hook=_Object, parse_int=str, parse_float=str, parse_constant=str, strict=False
         )
     except json.JSONDecodeError as error:
-        raise Fault("file.bad-json", line=error.lineno, column=error.colno, cause=error.msg) from None
+        raise Fault(
+            "file.bad-json",
+            line=error.lineno,
+            column=error.colno,
+            cause=error.msg.removesuffix(" at").removesuffix(" starting"),
+        ) from None
     except RecursionError:
         raise Unreadable("nesting") from None
     if found == []:

@@ -2,6 +2,7 @@
 
 from pcaquiz.collect.results import Report, Result
 from pcaquiz.marking.marks import rounded
+from pcaquiz.quiz.key import part_title
 from pcaquiz.render.escapes import lms_html
 from pcaquiz.tables import csv_bytes
 from pcaquiz.words import Words
@@ -14,7 +15,7 @@ def _grade(result: Result, maximum: float) -> float:
 def _feedback(result: Result, words: Words) -> str:
     """As HTML, which is how Moodle shows it."""
     lines = [
-        f"{index + 1}. {words(f'part.{name}')} ({rounded(round(mark.points, 2))}/{mark.max_points}): "
+        f"{part_title(result.sheet, index, name, words)} ({rounded(mark.points, 2)}/{mark.max_points}): "
         + (mark.feedback or words(f"status.{mark.status}"))
         for index, name, mark in result.parts()
         if mark.status != "correct"

@@ -44,7 +44,7 @@ def uses_decimal_commas(submission: Any) -> bool:
 def as_typed(typed: Any) -> str:
     """An answer on one line, for showing it back."""
     if not isinstance(typed, list):
-        return "" if typed is None else "?" if isinstance(typed, Unreadable) else str(typed)
+        return "" if typed is None else "?" if isinstance(typed, Unreadable) else "; ".join(str(typed).splitlines())
     nested = any(isinstance(item, list) or "," in str(item) for item in typed)
     return ("; " if nested else ", ").join(as_typed(item) or "_" for item in typed)
 

@@ -60,9 +60,9 @@ def _facts(verdict: Verdict, at: Array, words: Words) -> dict[str, str]:
     groups = components(part.split, values.shape)[at][:6]
     yours = [_entries(verdict, group) for group in groups]
     return {
-        "which": words.join([_place(verdict, group, words) for group in groups]),
-        "yours": words.join(list(map(show, yours))),
-        "length": words.join([show(np.vdot(entries, entries) ** 0.5) for entries in yours]),
+        "which": words.join(list(dict.fromkeys(_place(verdict, group, words, bool(at.all())) for group in groups))),
+        "yours": words("language.comma").join(map(show, yours)),
+        "length": words.join(list(dict.fromkeys(show(np.vdot(entries, entries) ** 0.5) for entries in yours))),
         "mean": show(verdict.truth.mean),
         "n": str(len(given.data)),
         "m": str(given.m),
@@ -77,14 +77,15 @@ def _entries(verdict: Verdict, group: Array) -> Any:
     return entries[1] if verdict.part.split in ("off-diagonal", "coefficient") else entries[0]
 
 
-def _place(verdict: Verdict, group: Array, words: Words) -> str:
+def _place(verdict: Verdict, group: Array, words: Words, among_all: bool) -> str:
     part, shape = verdict.part, verdict.answer.values.shape
     if not shape:
         return words("place.answer")
     cell = np.flatnonzero(group)[int(part.split in ("off-diagonal", "coefficient"))]
     position = [int(i) + 1 for i in np.unravel_index(cell, shape)]
     kind = "vector" if part.name == "eigenvectors" else part.split if part.split in ("column", "row") else None
-    return words(f"place.{kind or ('value', 'entry')[len(shape) - 1]}", row=position[0], column=position[-1])
+    key = f"place.{kind or ('value', 'entry')[len(shape) - 1]}"
+    return words(key + "-all" * among_all, row=position[0], column=position[-1])
 
 
 def _failed_check(verdict: Verdict, k: int) -> tuple[str, dict[str, Any]]:

@@ -28,10 +28,10 @@ class Mark:
         return self.status in ("correct", "follow_through")
 
 
-def rounded(points: float) -> float:
-    """Points for showing: four decimals at most, and whole numbers without any."""
+def rounded(points: float, places: int = 4) -> float:
+    """Points for showing, with no decimals on a whole number."""
     whole = round(points)
-    return whole if abs(points - whole) < 5e-5 else round(points, 4)
+    return whole if abs(points - whole) < 0.5 * 10**-places else round(points, places)
 
 
 def mark_problem(problem: Problem, rules: Rules, answers: Answers, words: Words, others: Any = ()) -> dict[str, Mark]:

@@ -68,10 +68,13 @@ def part_letter(problem: Problem, name: str) -> str:
     return chr(ord("a") + list(problem.parts).index(name))
 
 
-def part_label(key: Key, index: int, name: str) -> str:
-    """A part as the sheets label it, such as 1b."""
-    problem = next(s.problems[index] for s in key.sheets if (index, name) in asked_parts(s))
-    return f"{index + 1}{part_letter(problem, name)}"
+def part_label(sheet: Sheet, index: int, name: str) -> str:
+    """A part as its sheet labels it, such as 1b."""
+    return f"{index + 1}{part_letter(sheet.problems[index], name)}"
+
+
+def part_title(sheet: Sheet, index: int, name: str, words: Words) -> str:
+    return f"{part_label(sheet, index, name)} {words(f'part.{name}')}"
 
 
 class _Version(Struct):

@@ -102,7 +102,7 @@ def feedback_page(key: Key, result: Result) -> Document:
     words = key.words
 
     def out_of(points: float, most: float) -> str:
-        return words("sheet.out-of", points=rounded(round(points, 2)), most=rounded(most))
+        return words("sheet.out-of", points=rounded(points, 2), most=rounded(most))
 
     total = out_of(result.points, result.max_points)
     document = _document(words, "feedback", result.sheet.sheet, result.student, result.name, total)

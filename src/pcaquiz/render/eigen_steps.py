@@ -6,7 +6,7 @@ from pcaquiz.pca.exact import Matrix, Vector, simplest, solutions, transpose
 from pcaquiz.pca.given import principal_minors
 from pcaquiz.pca.surds import Value, by_value, divide, dot, factorize, is_rational, root, tidy
 from pcaquiz.render.blocks import Block, Formula
-from pcaquiz.render.numbers import Numbers, is_short, matrix_of, terminating
+from pcaquiz.render.numbers import Numbers, bracketed, is_short, matrix_of, terminating
 from pcaquiz.render.view import View
 
 Steps = Iterator[Block]
@@ -40,7 +40,7 @@ def eigenvalues(v: View) -> Steps:
         yield Formula(f"{polynomial} = 0")
     else:
         product = "".join(
-            [rf"\left({tex.polynomial(factor)}\right){f'^{count}' if count > 1 else ''}" for factor, count in factors]
+            [f"{bracketed(tex.polynomial(factor))}{f'^{count}' if count > 1 else ''}" for factor, count in factors]
         )
         yield _how_to_factorize(v)
         yield Formula(f"{polynomial} = {product} = 0")

@@ -33,7 +33,16 @@ _cached = lru_cache(maxsize=4096)
 def mathml(tex: str, display: str = "inline") -> str:
     from latex2mathml.converter import convert
 
-    return convert(tex, display=display).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    # Browsers space a sign like a subtraction, and stretch a bracket to its whole row, unless each is grouped.
+    tex = re.sub(r"(?:(?<=[(=,] )|(?<=\()|(?<=approx ))-", "{-}", tex)
+    tex = re.sub(r"\\begin\{([pv])matrix\}(.*?)\\end\{.matrix\}", _fenced, tex, flags=re.DOTALL)
+    markup = convert(tex, display=display).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    return markup.replace("<mrow><mo>&#x02212;</mo></mrow>", '<mo form="prefix">&#x02212;</mo>')
+
+
+def _fenced(matrix: re.Match[str]) -> str:
+    left, right = "()" if matrix[1] == "p" else "||"
+    return rf"\left{left}\begin{{matrix}}{matrix[2]}\end{{matrix}}\right{right}"
 
 
 def _markdown_math(tex: str) -> str:

@@ -89,6 +89,10 @@ def _tex(value: Value, places: int) -> tuple[str, str]:
     return terminating(value, 6) or _written(value, r"\sqrt{%d}", "", r"\frac{%s}{%s}"), rounded
 
 
+def bracketed(tex: str) -> str:
+    return f"\\left({tex}\\right)" if "frac" in tex else f"({tex})"
+
+
 def matrix_of(rows: Iterable[Iterable[str]], kind: str = "pmatrix") -> str:
     body = " \\\\\n".join([" & ".join(row) for row in rows])
     return f"\\begin{{{kind}}} {body} \\end{{{kind}}}"
@@ -112,10 +116,10 @@ class Numbers:
     def factor(self, value: Value) -> str:
         """In brackets where it is negative or a sum."""
         text = self(value)
-        return f"\\left({text}\\right)" if "-" in text or "+" in text else text
+        return bracketed(text) if "-" in text or "+" in text else text
 
     def in_line(self, vector: list[Value]) -> str:
-        return f"\\left({', '.join(map(self, vector))}\\right)"
+        return bracketed(", ".join(map(self, vector)))
 
     def matrix(self, rows: list[list[Value]]) -> str:
         return matrix_of([map(self, row) for row in rows])

@@ -9,7 +9,7 @@ from pcaquiz.pca.parts import PARTS, Shape
 from pcaquiz.quiz.key import part_letter
 from pcaquiz.render.blocks import Block, Box, Figure, Formula, Grid, Heading, Paragraph, Table, inline
 from pcaquiz.render.figures import scatter
-from pcaquiz.render.numbers import POWERS, given_tex, matrix_of
+from pcaquiz.render.numbers import POWERS, bracketed, given_tex, matrix_of
 from pcaquiz.render.view import MEAN, View
 from pcaquiz.words import Words
 
@@ -39,7 +39,7 @@ def part_heading(view: View, name: str, aside: str | None = None) -> Heading:
 
 
 def _vector(vector: Vector) -> str:
-    return rf"\left({', '.join(map(given_tex, vector))}\right)^\top"
+    return bracketed(", ".join(map(given_tex, vector))) + r"^\top"
 
 
 def _table(rows: Matrix, first: int = 0) -> Table:

@@ -7,7 +7,7 @@ from statistics import mean, median
 from pcaquiz.collect.lookalikes import lookalikes
 from pcaquiz.collect.results import Report
 from pcaquiz.marking.marks import Mark, rounded
-from pcaquiz.quiz.key import column_name
+from pcaquiz.quiz.key import column_name, part_title
 from pcaquiz.render.blocks import Block, Document, Figure, Heading, Paragraph, Table
 from pcaquiz.render.figures import histogram
 from pcaquiz.tables import csv_bytes
@@ -33,13 +33,12 @@ def _section(words: Words, name: str, head: str, rows: Iterable[Iterable[object]
     return [Heading(level, (words(f"report.{name}"),)), Table(heads, body)] if body else []  # type: ignore[arg-type]
 
 
-def _part(words: Words, index: int, name: str) -> str:
-    return f"{index + 1}. {words(f'part.{name}')}"
-
-
 def _attention(report: Report) -> Iterator[Block]:
     words = report.key.words
-    unreadable = ((r.who, r.source, _part(words, i, name), mark.feedback) for r, i, name, mark in report.unreadable())
+    unreadable = (
+        (r.who, r.source, part_title(r.sheet, i, name, words), mark.feedback)
+        for r, i, name, mark in report.unreadable()
+    )
     others = (
         (r.who, index + 1, sheet.sheet, f"{sheet.student or ''} {sheet.name}") for r, index, sheet in lookalikes(report)
     )
@@ -59,31 +58,30 @@ def _statistics(report: Report) -> Iterator[Block]:
     tenths = Counter(min(9, int(10 * r.points / r.max_points + 1e-9)) for r in counted)
     yield Heading(2, (words("report.marks"),))
     yield Figure(histogram([tenths[k] for k in range(10)]), (words("report.chart"),), words("report.chart"))
-    by_part: dict[tuple[int, str], list[Mark]] = defaultdict(list)
+    by_part: dict[str, list[Mark]] = defaultdict(list)
     by_mistake: dict[str, set[int]] = defaultdict(set)
     where: dict[str, dict[str, None]] = defaultdict(dict)
     for number, result in enumerate(counted):
         for index, name, mark in result.parts():
-            by_part[index, name].append(mark)
+            title = part_title(result.sheet, index, name, words)
+            by_part[title].append(mark)
             if mark.diagnosis:
                 by_mistake[mark.diagnosis].add(number)
-                where[mark.diagnosis][_part(words, index, name)] = None
+                where[mark.diagnosis][title] = None
     success = (
         (
-            _part(words, *part),
+            title,
             f"{sum(mark.is_full for mark in marks) / len(marks):.0%}",
             f"{mean(mark.points for mark in marks):.2f} / {marks[0].max_points}",
             sum(mark.status == "blank" for mark in marks),
         )
-        for part, marks in by_part.items()
+        for title, marks in by_part.items()
     )
     yield from _section(words, "parts", "part full mean blank", success)
     commonest = sorted(by_mistake, key=lambda code: (-len(by_mistake[code]), code))
     mistakes = ((words(f"diagnosis.{c}"), len(by_mistake[c]), words.join(sorted(where[c]))) for c in commonest)
     yield from _section(words, "mistakes", "mistake count part", mistakes)
-    students = (
-        (r.student or "", r.name, r.sheet.sheet, f"{rounded(round(r.points, 2))} / {r.max_points}") for r in counted
-    )
+    students = ((r.student or "", r.name, r.sheet.sheet, f"{rounded(r.points, 2)} / {r.max_points}") for r in counted)
     yield from _section(words, "students", "student name sheet points", students)
 
 
