@@ -3,6 +3,7 @@
 import datetime
 import io
 import json
+import shutil
 import zipfile
 from pathlib import Path
 from random import Random
@@ -185,6 +186,14 @@ def test_a_fraction_that_a_spreadsheet_made_a_date(cell):
 def test_a_formula_with_no_stored_value_is_read_as_typed():
     code = pcaquiz.make([save_exercise("own.toml", A, {"reconstruction_error": 1})], formats=["md"]).key.sheets[0].sheet
     assert pcaquiz.grade(save_table("a.xlsx", [["sheet", "1a"], [code, "=SQRT(25)"]])).results[0].points == 1
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+def test_the_quizs_own_model_answers_are_no_students_attempt(codes, as_zip):
+    save("quiz/handed-in/a.json", {"sheet": codes[0], "problems": [{"eigenvalues": [10, 1]}]})
+    report = pcaquiz.grade(shutil.make_archive("all", "zip", base_dir="quiz") if as_zip else "quiz")
+    assert (points(report), report.rejected) == ({"00429": 1}, [])
+    assert [Path(note.source).name for note in report.notes] == ["worksheets"]
 
 
 def test_marks_are_not_taken_for_answers(codes):

@@ -9,6 +9,8 @@ from pcaquiz.marking.notation import read_text
 from pcaquiz.words import languages, words_in
 
 READABLE = [
+    ("0.894.", 0.894),
+    ("λ1 = λ2 = 4, λ3 = 1", [4, 4, 1]),
     ("0.707", 0.707),
     (".5", 0.5),
     ("+3", 3),

@@ -4,13 +4,15 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from pcaquiz.collect.inbox import Inbox
 from pcaquiz.errors import Fault
 from pcaquiz.files import MAX_BYTES, open_zip, read_bytes
 
 _DEEPEST_ZIP = 3
+# Read as submissions, a quiz's own model answers and blank files would give everyone full marks, or zero.
+_QUIZ_OUTPUT = ("solutions", "worksheets", "lms", "class.pdf")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
 
 
@@ -35,6 +37,11 @@ def _is_clutter(name: str) -> bool:
     return name.lower() in clutter or name.startswith(("._", "~$", ".~lock."))
 
 
+def _pass_over(source: str, inbox: Inbox) -> None:
+    if PurePath(source).name == "worksheets":
+        inbox.note(source, "note.worksheets")
+
+
 def _files(path: Path, inbox: Inbox, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     if not path.is_dir():
         yield path
@@ -44,9 +51,24 @@ def _files(path: Path, inbox: Inbox, above: frozenset[Path] = frozenset()) -> It
         except OSError as error:
             inbox.reject(str(path), Fault("file.cannot-open", cause=error.strerror))
             return
+        is_quiz = (path / "key.json").exists()
         for child in children:
-            if not _is_clutter(child.name):
+            if is_quiz and child.name in _QUIZ_OUTPUT:
+                _pass_over(str(child), inbox)
+            elif not _is_clutter(child.name):
                 yield from _files(child, inbox, above | {path.resolve()})
+
+
+def _members(name: str, archive: zipfile.ZipFile, inbox: Inbox) -> list[zipfile.ZipInfo]:
+    paths = {member: PurePosixPath(member.filename) for member in archive.infolist() if member.filename[-1:] != "/"}
+    outputs = {path.with_name(own) for path in paths.values() if path.name == "key.json" for own in _QUIZ_OUTPUT}
+    for output in sorted(outputs):
+        _pass_over(f"{name}/{output}", inbox)
+    return [
+        member
+        for member, path in paths.items()
+        if not any(map(_is_clutter, path.parts)) and outputs.isdisjoint((path, *path.parents))
+    ]
 
 
 def _unzipped(name: str, data: bytes, inbox: Inbox, room: list[int], depth: int = 0) -> Iterator[tuple[str, bytes]]:
@@ -59,11 +81,7 @@ def _unzipped(name: str, data: bytes, inbox: Inbox, room: list[int], depth: int 
         room[0] -= sum(member.file_size for member in archive.infolist())
         if room[0] < 0 or depth == _DEEPEST_ZIP:
             raise Fault("file.too-large" if room[0] < 0 else "file.deep-zip")
-        members = [
-            member
-            for member in archive.infolist()
-            if not member.filename.endswith("/") and not any(map(_is_clutter, PurePosixPath(member.filename).parts))
-        ]
+        members = _members(name, archive, inbox)
         if not members:
             raise Fault("file.empty")
     except Fault as fault:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import takewhile
 from typing import Any
 
 from pcaquiz.collect.inbox import Inbox, Submission
@@ -24,15 +25,16 @@ def _grade_column(header: Row) -> int:
 
 
 def score(row: Row) -> int:
-    return len(row) if _grade_column(row) and (_NUMBERED.fullmatch(row[-1]) or _GRADE.fullmatch(row[-1])) else 0
+    grade = _grade_column(row)
+    return len(row) if grade and _NUMBERED.match(row[grade + 1]) else 0
 
 
 def read(source: str, table: Table, inbox: Inbox) -> None:
     header, rows = table.below_header(score)
     grade = _grade_column(header)
-    if _GRADE.fullmatch(header[-1]):
+    if _GRADE.fullmatch(header[grade + 1]):
         raise Fault("lms.grades-report")
-    slots = [match[1] for cell in header[grade + 1 :] if (match := _NUMBERED.fullmatch(cell))]
+    slots = [match[1] for match in takewhile(bool, map(_NUMBERED.fullmatch, header[grade + 1 :])) if match]
     find = CodeFinder(inbox.key)
     # A slot's question, if it was ticked, is the first of its columns, and the response is next.
     questions = [grade + 1 + at for at in range(len(slots) - 1) if slots[at] == slots[at + 1] not in slots[:at]]

@@ -164,30 +164,32 @@ class Parser:
 
     def items(self) -> tuple[str, Tree]:
         """items := item ((',' | space) item)*"""
-        items = [self.item()]
+        items = self.item()
         while (comma := self.skip(",")) or self.at_new_item():
             if comma and self.next in _CLOSERS.values():
                 break
-            label, value = self.item()
+            more = self.item()
+            value = more[0][1]
             if not comma and len(items) == 1 and isinstance(value, list) and not isinstance(items[0][1], list):
                 # A common factor in front of a bracket: 1/√5 [2 -1].
                 items = [(items[0][0], _times(items[0][1], value))]
             else:
-                items.append((label, value))
+                items += more
         return items[0] if len(items) == 1 else ("", _in_label_order(items))
 
-    def item(self) -> tuple[str, Tree]:
+    def item(self) -> list[tuple[str, Tree]]:
         """item := label* sum ('=' sum)*"""
-        label = ""
+        labels = []
         while self.next == "label":
-            label = label or self.tokens[self.at].text
-            self.at += 1
+            labels.append(self.take().text)
         value = self.sum()
         while self.skip("="):
             if not _agree(value, self.sum()):
                 raise Unreadable("unequal")
         is_vector = isinstance(value, list) and not isinstance(value[0], list)
-        return label, Column(value) if label and is_vector else value
+        # λ1 = λ2 = 4 gives two values, but z1 = PC1 = 4 only one.
+        numbered = {re.sub(r"\D", "", label): label for label in labels if re.search(r"\d", label)}
+        return [(label, Column(value) if labels and is_vector else value) for label in numbered.values() or [""]]
 
     def sum(self) -> Tree:
         """sum := product (('+' | '-') product)*"""

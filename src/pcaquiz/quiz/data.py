@@ -43,7 +43,8 @@ def read_data(path: Path) -> tuple[list[list[Number]], list[str]]:
             raise QuizError(f"needs one table with 2 or 3 columns of numbers, and has {len(tables)}")
         rows = [(n, row) for n, row in tables[0].rows if not row[0].startswith("#")]
         start = next((at for at, (_, row) in enumerate(rows) if _score(row) > 0 and len(row) > 1), 0)
-        header = rows[start - 1][1] if start and len(rows[start - 1][1]) > 1 else []
+        # The first of the widest rows above the numbers, since a row of units may follow it.
+        header = max((row for _, row in rows[:start] if len(row) > 1), key=len, default=[])
         body = [(n, row) for n, row in rows[start:] if row != header and plain(row[0]) not in _SUMMARIES]
         if len(body) > MAX_ROWS:
             raise QuizError(f"the table is beyond the limit of {MAX_ROWS:,} data rows")

@@ -57,8 +57,8 @@ def _score(row: Row) -> int:
 def _person(row: Row, header: Row, columns: dict[str, int], place: str) -> Person | None:
     person = person_in(row, columns)
     first = next(filter(None, row))
-    is_comment = first.startswith("#") and sum(map(bool, row)) == 1 < len(header)
-    if is_comment or not (person.ids or person.name):
+    is_remark = sum(map(bool, row)) == 1 < len(header) and (first.startswith("#") or not plain(first))
+    if is_remark or not (person.ids or person.name):
         return None
     if _NOT_A_STUDENT.fullmatch(plain(first)) and ("canvas" in columns or not plain(first).endswith("student")):
         return None
