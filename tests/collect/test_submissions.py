@@ -23,7 +23,9 @@ def codes():
     """Three students, each with the same problem worth 3 points."""
     rows = [["id", "name", "email"], ["00429", "One", "one@example.org"], ["ab 7", "Two", ""], ["2", "Three", ""]]
     exercise = save_exercise("own.toml", A, {"eigenvalues": 2, "explained": 1})
-    return [s.sheet for s in pcaquiz.make([exercise], roster=save_table("r.csv", rows), formats=["md"]).key.sheets]
+    return [
+        s.sheet for s in pcaquiz.make([exercise], roster=save_table("r.csv", rows), seed=1, formats=["md"]).key.sheets
+    ]
 
 
 def points(report):
@@ -209,13 +211,13 @@ def damaged(data, draw):
     return data
 
 
-@given(st.data())
-def test_a_damaged_file_of_any_kind_gives_marks_or_a_message(codes, data):
+@pytest.fixture
+def samples(codes):
     submission = {"sheet": codes[0], "student": "429", "problems": RIGHT}
     moodle = (
         f"a,b,Email,s,t,u,v,Grade/3.00,Q 1,R 1\nx,y,e@x,F,1,2,3,0,{codes[0]},part 1: 10; part 2: 5; part 3: ; part 4:"
     )
-    samples = {
+    return {
         "a.json": json.dumps([submission]).encode(),
         "a.csv": f'id,sheet,1a,1b\n429,{codes[0]},"10, 5",2/3 1/3\n'.encode(),
         "a.xlsx": save_table("clean.xlsx", [["id", "1a"], [429, "10, 5"]]).read_bytes(),
@@ -223,6 +225,10 @@ def test_a_damaged_file_of_any_kind_gives_marks_or_a_message(codes, data):
         "moodle.csv": moodle.encode(),
         "canvas.csv": f'name,id,section,7: {codes[0]},3.0,score\nOne,5,A,"10,5,,",1,1\n'.encode(),
     }
+
+
+@given(st.data())
+def test_a_damaged_file_of_any_kind_gives_marks_or_a_message(samples, data):
     name = data.draw(st.sampled_from(list(samples)))
     try:
         report = pcaquiz.grade(save(name, damaged(samples[name], data.draw)))

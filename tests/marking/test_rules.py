@@ -232,7 +232,7 @@ SEEDS = st.integers(0, 2**32)
 def test_flipping_signs_consistently_never_changes_a_mark(problem, slips, seed):
     def marks(seed):
         answers = student.answers(problem, np.random.default_rng(seed), slips=slips)
-        return [outcome(m)[:2] for m in marks_of(problem, answers).values()]
+        return [m.points for m in marks_of(problem, answers).values()]
 
     assert marks(seed) == marks(seed + 1)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 
 from pcaquiz.pca.exact import Matrix, transpose
-from pcaquiz.pca.surds import dot, root, tidy
+from pcaquiz.pca.surds import divide, dot, root, tidy
 from pcaquiz.render import eigen_steps
 from pcaquiz.render.blocks import Formula, Table, inline
 from pcaquiz.render.eigen_steps import AND, Steps, diagonalized, length_of, over_lengths, unit_vector
@@ -156,6 +156,12 @@ def _cumulative(v: View) -> Steps:
 def _reconstruction(v: View) -> Steps:
     terms = " + ".join(_each(r"z_# \mathbf{p}_#", v.given.components))
     yield v.para("step.reconstruction", terms=terms)
+    e, tex, kept = v.exact, v.tex, range(v.given.components)
+    weights = [divide(e.projections[0][k], e.norms[k]) for k in kept]
+    sums = [(1, tex.column(e.origin))] * any(e.origin) + [
+        (w, tex.column(e.directions[k])) for k, w in enumerate(weights)
+    ]
+    yield Formula(rf"\tilde{{\mathbf{{{v.x}}}}} {tex.sign(*weights)} {tex.sum(sums)} {tex.equals(e.reconstruction[0])}")
     yield _by_observation(v, _each(rf"\tilde{{{v.x}}}_#", v.d), v.exact.reconstruction)
 
 
