@@ -28,6 +28,8 @@ A = {"covariance": [[9, -2], [-2, 6]], "mean": [3, 4], "observations": [[4, 6], 
 B = {"covariance": [[34, 12], [12, 41]]}
 # Eigenvalues 2 + √2, 2, 2 - √2; vectors (1, √2, 1)/2, (1, 0, -1)/√2, (1, -√2, 1)/2.
 C = {"covariance": [[2, 1, 0], [1, 2, 1], [0, 1, 2]]}
+# Eigenvalues 4, 1, 1; the first vector is (1, 1, 1)/√3.
+DOUBLE = {"covariance": [[2, 1, 1], [1, 2, 1], [1, 1, 2]], "observations": [[1, 2, 4]]}
 
 
 @cache

@@ -47,6 +47,13 @@ def test_either_the_sheet_or_the_student_is_enough(codes):
     assert not report.needs_teacher
 
 
+def test_a_classmates_id_beside_ones_own_name_is_not_marked_as_theirs(codes):
+    rows = [["id", "name", "eigenvalues"], ["2", "one", "10, 5"], ["ab 7", "a nickname", "10, 5"]]
+    report = pcaquiz.grade(save_table("a.csv", rows))
+    assert points(report) == {"ab 7": 2}
+    assert report.rejected[0].reason == "the id is 2, but one is the name of student 00429"
+
+
 def test_ids_that_differ_only_in_zeros_are_distinct_when_the_roster_holds_both():
     pcaquiz.make(["cov-2x2"], roster=save("r.csv", "id\n429\n0429"), formats=["md"])
     report = pcaquiz.grade(save("a.json", [{"student": s, "problems": []} for s in ("429", "0429", "00429")]))

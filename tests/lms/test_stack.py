@@ -18,6 +18,7 @@ WAYS = [
     {"slips": {"P": lambda P, _: P * np.array([[-1], *[[1]] * (len(P) - 1)])}},
     {"slips": {"eigenvectors": lambda vectors, _: vectors[::-1], "covariance": lambda c, _: c + np.eye(len(c))}},
     {"slips": {"scores": lambda z, _: -z, "loadings": lambda A, _: A + 0.2, "angle": lambda angle, _: angle + 180}},
+    {"slips": {"scores": lambda z, _: z + np.eye(len(z))[:, :1]}},
     {"slips": {"explained": lambda shares, _: 100 * shares, "cumulative": lambda shares, _: shares / 100}},
 ]
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import A, B, mark, outcome
+from helpers import DOUBLE, A, B, C, mark, outcome
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -182,12 +182,50 @@ def test_shares_may_be_percentages(typed):
     assert mark(A, explained=typed)["explained"].status == "correct"
 
 
+@pytest.mark.parametrize(
+    ("given", "part", "typed", "status"),
+    [
+        (A, "explained", "0.666..., 0.333…", "correct"),
+        (A, "explained", ["約0.667", r"0.333\cdots"], "correct"),
+        (A, "explained", "about 2/3, approx. 0.33", "correct"),
+        (A, "explained", "0.6..., 0.3...", "unreadable"),
+        (A, "eigenvalues", "λ = (15 ± √25)/2", "correct"),
+        (A, "eigenvalues", r"7.5\pm 1", "wrong"),
+        (C, "eigenvalues", "2, 2 ± √2", "unreadable"),
+        (DOUBLE, "eigenvalues", "4, 1（重解）", "correct"),
+        (DOUBLE, "eigenvalues", "λ1 = 4, λ2 = λ3 = 1 (double root)", "correct"),
+        (DOUBLE, "eigenvalues", "4 (twice); 1", "partial"),
+        (A, "characteristic", "λ² − 15λ + 50 = 0", "correct"),
+        (A, "characteristic", r"(10 - \lambda)(5 - \lambda)", "correct"),
+        (A, "characteristic", "x^2 + 15x + 50", "partial"),
+        (A, "characteristic", "λ^3 + λ^2 - 15λ + 50", "unreadable"),
+        (DOUBLE, "characteristic", "-t^3 + 6t^2 - 9t + 4", "correct"),
+    ],
+)
+def test_shorthands(given, part, typed, status):
+    assert mark(given, **{part: typed})[part].status == status
+
+
 def test_a_small_percentage_beside_a_large_one():
     given = {"covariance": [[199, 0], [0, 1]]}
     assert mark(given, explained=[99.5, 0.5])["explained"].status == "correct"
 
 
-PIECES = [*"0123456789 ,;.()[]{}+-*/^%='√½²\n&λ", "\\frac", "\\\\", "sqrt", "e", "diag", "^T", "v1=", "1e99", "⁄", "٣"]
+PIECES = [
+    *"0123456789 ,;.()[]{}+-*/^%='√½²\n&λ",
+    "\\frac",
+    "\\\\",
+    "sqrt",
+    "e",
+    "diag",
+    "^T",
+    "v1=",
+    "±",
+    "(twice)",
+    "1e99",
+    "⁄",
+    "٣",
+]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=25).map("".join) | st.text(max_size=15)
 
 

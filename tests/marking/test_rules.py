@@ -5,7 +5,7 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 import student
-from helpers import BUNDLED, A, B, C, mark, marks_of, outcome, problems
+from helpers import BUNDLED, DOUBLE, A, B, C, mark, marks_of, outcome, problems
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,8 +18,6 @@ P = [[0.894, 0.447], [-0.447, 0.894]]
 SCORES = [[0, 2.236], [-2.236, 0]]
 # Mean (3, 4); covariance [[2.5, 1.5], [1.5, 2.5]] with divisor n; eigenvalues 4, 1.
 DATA = {"data": [[5, 6], [1, 2], [4, 3], [2, 5]]}
-# Eigenvalues 4, 1, 1; the first vector is (1, 1, 1)/√3.
-DOUBLE = {"covariance": [[2, 1, 1], [1, 2, 1], [1, 1, 2]], "observations": [[1, 2, 4]]}
 CORRECT, FOLLOWED, WRONG = ("correct", 1, None), ("follow_through", 1, None), ("wrong", 0, None)
 
 
@@ -66,6 +64,17 @@ def test_other_wrong_answers_get_the_check_that_fails():
     assert "add up to 17, but the trace is 15" in mark(A, eigenvalues=[10, 7])["eigenvalues"].feedback
     assert "Σv = (3.8, 3.6), but 10·v = (6, 8)" in mark(A, eigenvectors=[[0.6, 0.8], P[1]])["eigenvectors"].feedback
     assert "PᵀP ≠ I" in mark(A, P=[[0.894, 0.6], [-0.447, 0.8]])["P"].feedback
+
+
+def test_checks_use_the_students_own_numbers():
+    def said(given, **answers):
+        return list(mark(given, **answers).values())[-1].feedback
+
+    assert "10 is an eigenvalue, but it belongs in place 1" in said(A, eigenvalues=["", 10])
+    assert "add up to 9, but the trace is 6" in said(DATA, covariance=[[3, 1], [1, 3]], eigenvalues=[6, 3])
+    assert "keeps lengths" in said(A, P=P, scores=[[0, 5], [-5, 1]])
+    assert "keeps lengths" not in said(A, P=[[2, 1], [-1, 2]], scores=[[0, 5], [-5, 1]])
+    assert "entry (2, 1) blank" in said(DATA, covariance=[[2.5, 1.5], ["", 2.5]])
 
 
 @pytest.mark.parametrize("filler", ["zeros", "identity"])
@@ -161,6 +170,50 @@ def test_a_repeated_eigenvalue_takes_any_orthonormal_basis():
     assert last(DOUBLE, eigenvectors=[first, *other], scores="7/√3, -2/√2, 4/√6") == CORRECT
     assert last(DOUBLE, eigenvectors=[first, *other], scores="7/√3, -1/√2, -5/√6")[:2] == ("partial", 0.333)
     assert last(DOUBLE, eigenvectors=[first, "(1,-1,0)/√2", "(1,0,-1)/√2"]) == ("partial", 0.833, "not_orthogonal")
+
+
+def test_a_repeated_eigenvalue_needs_orthogonal_vectors_in_any_order_and_in_P():
+    first, skewed = [1 / 3**0.5] * 3, (np.array([[1, -1, 0], [1, 0, -1]]) / 2**0.5).tolist()
+    half = ("partial", 0.833, "not_orthogonal")
+    assert last(DOUBLE, eigenvalues=[1, 1, 4], eigenvectors=[*skewed, first]) == half
+    basis = np.transpose([first, *skewed]).tolist()
+    assert last(DOUBLE, eigenvectors=[first, *skewed], P=basis) == FOLLOWED
+    assert last(DOUBLE, eigenvectors=[first, skewed[0]], P=basis) == half
+
+
+def test_one_wrong_vector_in_rising_order_is_not_taken_for_a_transpose():
+    vectors = "(1, -2)/√5; (1, 2)/√5"
+    found = last({"covariance": [[5, 2], [2, 2]]}, eigenvalues=[1, 6], eigenvectors=vectors)
+    assert found == ("partial", 0.5, "entry_sign")
+
+
+def test_the_identity_follows_from_a_diagonal_matrix_in_rising_order():
+    diagonal = {"covariance": [[2, 0], [0, 5]]}
+    assert last(diagonal, eigenvalues=[2, 5], P=[[1, 0], [0, 1]]) == FOLLOWED
+    assert last(diagonal, eigenvalues=[5, 2], P=[[1, 0], [0, 1]])[1] == 0
+
+
+@pytest.mark.parametrize(
+    ("rows", "points"),
+    [
+        ([*SCORES, [1, 1]], 0.5),
+        ([*SCORES, None], 0.5),
+        ([*SCORES, [0, 1]], 0.5),
+        ([SCORES[0], [1, 1], [1, 1]], 0.333),
+        ([[1, 1]] * 3, 0),
+    ],
+)
+def test_a_slip_in_one_observation_costs_no_more_than_a_column(rows, points):
+    three = A | {"observations": [*A["observations"], [5, 8]]}
+    assert last(three, P=P, scores=[*SCORES, [0, 4.472]]) == CORRECT
+    assert last(three, P=P, scores=rows)[1] == points
+
+
+def test_the_polynomial_of_large_and_nearly_singular_data():
+    # Trace 2·10⁹ + 1, determinant 10⁹.
+    large = {"covariance": [[10**9 + 1, 10**9], [10**9, 10**9]]}
+    assert last(large, characteristic=[1, -2_000_000_001, 10**9]) == CORRECT
+    assert last(large, characteristic=[1, -2_000_000_000, 10**9])[1] == 0.5
 
 
 def test_an_exercise_can_change_the_rules():

@@ -13,6 +13,7 @@ from pcaquiz.marking.answer import is_blank
 from pcaquiz.marking.marks import Mark, mark_sheet, rounded
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.quiz.people import Directory, Person, loose
+from pcaquiz.tables import plain
 
 Progress = Callable[[list[Any], str], Iterable[Any]]
 
@@ -105,6 +106,7 @@ def plain_code(code: str) -> str:
 class _Sheets:
     def __init__(self, key: Key) -> None:
         self.by_code = {plain_code(sheet.sheet): sheet for sheet in key.sheets}
+        self.by_name = {plain(sheet.name): sheet for sheet in key.sheets if plain(sheet.name)}
         self.directory = Directory(key.sheets)
 
     def find(self, submission: Submission) -> tuple[Sheet, Sheet | None]:
@@ -120,6 +122,10 @@ class _Sheets:
         if sheet is None:
             if own is None:
                 raise Fault("reject.unknown-student" if person.id else "reject.nobody", student=person.id)
+            # With no code to confirm it, an id mistyped as a classmate's would give them this mark.
+            namesake = self.by_name.get(plain(person.name))
+            if namesake and own.name and plain(own.name) != plain(person.name):
+                raise Fault("reject.other-name", student=person.id, name=person.name, owner=namesake.student)
             return own, own
         if submission.drawn or sheet.student is None:
             return sheet, own

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from pcaquiz.errors import QuizError
 from pcaquiz.lms.export import asking, general_feedback
 from pcaquiz.lms.layout import stack_input
-from pcaquiz.pca.parts import PARTS, Part, components, standard_value
+from pcaquiz.pca.parts import PARTS, Part, Split, components, standard_value
 from pcaquiz.pca.spectrum import Array
 from pcaquiz.quiz.key import Sheet
 from pcaquiz.render.blocks import Grid
@@ -95,8 +95,12 @@ def _marking(sheet: Sheet, index: int, view: View, part: Part) -> Iterator[str]:
         value = _matrix(standard_value(part, view.exact.numeric))
         yield (f"pq_values : [{value}, -{value}];" if part.name == "characteristic" else f"pq_values : [{value}];")
     tolerance = view.tolerances.of[part.name]
-    groups = [(np.flatnonzero(row) + 1).tolist() for row in components(part.split, tolerance.shape)]
-    score = f"pq_score(pq_a, pq_values, {_matrix(tolerance)}, {groups})"
+
+    def share(split: Split) -> str:
+        groups = [(np.flatnonzero(row) + 1).tolist() for row in components(split, tolerance.shape)]
+        return f"pq_score(pq_a, pq_values, {_matrix(tolerance)}, {groups})"
+
+    score = f"max({share(part.split)}, min({share('row')}, 1 - 1/{view.d}))" if part.row_credit else share(part.split)
     yield f"pq_mark : if pq_is_numeric({names[part.name]}) then {score} else 0;"
 
 

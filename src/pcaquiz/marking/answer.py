@@ -9,6 +9,7 @@ import numpy as np
 
 from pcaquiz.marking.grammar import Tree, Unreadable
 from pcaquiz.marking.notation import pieces, read_text, shows_decimal_commas, wrong_shape
+from pcaquiz.marking.shorthand import read_shorthand
 from pcaquiz.pca.parts import Part, Shape
 from pcaquiz.pca.spectrum import Array
 
@@ -97,9 +98,11 @@ class _Reader:
         try:
             return read_text(text, shape, False, of_vectors)
         except Unreadable as fault:
-            if fault.key != "unreadable.comma" or not self.decimal_commas():
-                raise
-            return read_text(text, shape, True, of_vectors)
+            if fault.key == "unreadable.comma" and self.decimal_commas():
+                return read_text(text, shape, True, of_vectors)
+            if shape and (values := read_shorthand(text, self.part.name, shape[0])):
+                return values
+            raise
 
 
 def _has_shape(item: Any, shape: Shape) -> bool:

@@ -59,6 +59,7 @@ def _facts(verdict: Verdict, at: Array, words: Words) -> dict[str, str]:
     part, values, given = verdict.part, verdict.answer.values, verdict.truth.given
     groups = components(part.split, values.shape)[at][:6]
     yours = [_entries(verdict, group) for group in groups]
+    matrices = [words("feedback.covariance"), words("feedback.correlation")]
     return {
         "which": words.join(list(dict.fromkeys(_place(verdict, group, words, bool(at.all())) for group in groups))),
         "yours": words("language.comma").join(map(show, yours)),
@@ -66,7 +67,8 @@ def _facts(verdict: Verdict, at: Array, words: Words) -> dict[str, str]:
         "mean": show(verdict.truth.mean),
         "n": str(len(given.data)),
         "m": str(given.m),
-        "matrix": words("feedback.correlation" if verdict.truth.standardize else "feedback.covariance"),
+        "matrix": matrices[verdict.truth.standardize],
+        "other": matrices[not verdict.truth.standardize],
     }
 
 
@@ -81,7 +83,8 @@ def _place(verdict: Verdict, group: Array, words: Words, among_all: bool) -> str
     part, shape = verdict.part, verdict.answer.values.shape
     if not shape:
         return words("place.answer")
-    cell = np.flatnonzero(group)[int(part.split in ("off-diagonal", "coefficient"))]
+    gaps = np.flatnonzero(group & np.isnan(verdict.answer.values.ravel()))
+    cell = gaps[0] if len(gaps) else np.flatnonzero(group)[int(part.split in ("off-diagonal", "coefficient"))]
     position = [int(i) + 1 for i in np.unravel_index(cell, shape)]
     kind = "vector" if part.name == "eigenvectors" else part.split if part.split in ("column", "row") else None
     key = f"place.{kind or ('value', 'entry')[len(shape) - 1]}"
@@ -89,9 +92,9 @@ def _place(verdict: Verdict, group: Array, words: Words, among_all: bool) -> str
 
 
 def _failed_check(verdict: Verdict, k: int) -> tuple[str, dict[str, Any]]:
-    """A check that component k of the answer fails, which the student could have made themselves."""
-    name, values, truth = verdict.part.name, verdict.answer.values, verdict.truth
-    sigma = truth.sigma
+    """A check that component k of the answer fails, which the student could have made on their own numbers."""
+    name, values, own = verdict.part.name, verdict.answer.values, verdict.own
+    sigma, roots = own.sigma, own.spectrum.values
 
     def differ(left: Any, right: Any) -> bool:
         return bool((abs(left - right) > 0.02 * np.max(abs(right))).any())
@@ -99,11 +102,14 @@ def _failed_check(verdict: Verdict, k: int) -> tuple[str, dict[str, Any]]:
     if _is_only_coarse(verdict):
         return "rounding", {}
     if name == "eigenvalues":
+        nearest = abs(roots - values[k]).argmin()
+        if not differ(values[k], roots[nearest]) and differ(values[k], roots[k]):
+            return "place", {"value": values[k], "place": nearest + 1}
         if differ(values.sum(), sigma.trace()):
             return "trace", {"sum": values.sum(), "trace": sigma.trace()}
         return "root", {"value": values[k], "det": np.linalg.det(sigma - values[k] * np.eye(len(sigma)))}
     if verdict.part.is_basis:
-        v, value = values[:, k], truth.eigenvalues[k]
+        v, value = values[:, k], roots[np.argsort(np.argsort(-own.eigenvalues, kind="stable"))[k]]
         if abs(v @ v - 1) > 0.03 and not differ(unit(values)[:, k] @ sigma, value * unit(values)[:, k]):
             return "length", {"length": lengths(values)[k]}
         for i, j in combinations(range(len(values)), 2):
@@ -111,12 +117,12 @@ def _failed_check(verdict: Verdict, k: int) -> tuple[str, dict[str, Any]]:
             if is_skewed and (name == "P" or not differ(sigma @ v, value * v)):
                 return "orthogonal", {"i": i + 1, "j": j + 1, "product": values[:, i] @ values[:, j]}
         return "eigenvector", {"left": sigma @ v, "right": value * v, "value": value}
-    if name == "scores":
-        for row, (z, x) in enumerate(zip(values, truth.centred, strict=True), 1):
+    if name == "scores" and not differ(own.P.mT @ own.P, np.eye(len(sigma))):
+        for row, (z, x) in enumerate(zip(values, own.centred, strict=True), 1):
             if differ(z @ z, x @ x):
                 return "distance", {"row": row, "yours": z @ z, "wanted": x @ x}
-    if name == "loadings" and differ(squares := values[:, k] @ values[:, k], verdict.own.eigenvalues[k]):
-        return "squares", {"sum": squares, "value": verdict.own.eigenvalues[k]}
+    if name == "loadings" and differ(squares := values[:, k] @ values[:, k], own.eigenvalues[k]):
+        return "squares", {"sum": squares, "value": own.eigenvalues[k]}
     if name == "explained" and differ(values.sum(), 1):
         return "shares", {"sum": values.sum()}
     if verdict.part.split in ("pair", "off-diagonal") and differ(values, values.T):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pcaquiz.pca.parts import Part
-from pcaquiz.pca.spectrum import Array, lengths, unit
+from pcaquiz.pca.spectrum import Array, Spectrum, lengths, unit
 
 # Columns closer than about 5 degrees count as parallel.
 _PARALLEL = 0.996
@@ -47,6 +47,12 @@ def repeated_columns(values: Array, credit: Array) -> Any:
     """The vectors that only repeat the direction of one that earns at least as much."""
     rank = np.argsort(np.argsort(-credit, kind="stable"))
     return (_parallel(values) & (rank[:, None] < rank) & (credit[:, None] > 0)).any(axis=0)
+
+
+def skewed_columns(values: Array, credited: Array, spectrum: Spectrum, tolerance: Array) -> Any:
+    """The vectors of a repeated eigenvalue that are not orthogonal to an earlier one. Each may fit some basis."""
+    inside = credited & (lengths(spectrum.vectors[:, spectrum.repeated].T @ unit(values)) > 0.9)
+    return np.triu((abs(values.T @ values) > 4 * tolerance) & inside & inside[:, None], 1).any(axis=0)
 
 
 def copied_columns(values: Array, source: Array) -> Array:

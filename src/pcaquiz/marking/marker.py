@@ -5,7 +5,7 @@ basis), the one from their right but rounded answers, and the one from all their
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,10 @@ class Verdict:
     own: Numeric
     mistakes: list[tuple[str, Array]] = field(default_factory=list)
 
+    @property
+    def share(self) -> float:
+        return sum(self.credit.tolist()) / len(self.credit)
+
     @lazy
     def status(self) -> str:
         if self.answer.faults:
@@ -69,11 +73,23 @@ class Marker:
             answer = read_answer(answers.get(part.name), part, part.shape(self.problem.given), decimal_commas)
             if part.is_share:
                 answer.values = _as_shares(answer.values, standard_value(part, self.truth))
-            self.verdicts[part.name] = verdict = self._judge(part, answer)
+            verdict = self._judge(part, answer)
+            self.verdicts[part.name] = verdict = self._or_by_rows(verdict) if part.row_credit else verdict
             self._remember(verdict)
         return self.verdicts
 
-    def _judge(self, part: Part, answer: Answer) -> Verdict:
+    def _or_by_rows(self, columns: Verdict) -> Verdict:
+        """A slip in one observation spoils every column. Right rows then earn, up to what one wrong column leaves."""
+        most = (self.problem.given.size - 1) / self.problem.given.size
+        if columns.share >= most:
+            return columns
+        rows = self._judge(replace(columns.part, split="row"), columns.answer, diagnose=False)
+        if not columns.share < rows.share < 1:
+            return columns
+        rows.credit *= min(1, most / rows.share)
+        return rows
+
+    def _judge(self, part: Part, answer: Answer, diagnose: bool = True) -> Verdict:
         test = Comparison(part, answer.values, self.tolerances.of[part.name], self.truth)
         truth = self._guided_truth(part, answer.values)
         true_values = truth.spectrum.bases(answer.values) if part.is_basis else test.candidates(truth)
@@ -87,7 +103,10 @@ class Marker:
             as_rounded = test.candidates(rounded, part.routes)
             verdict.right = test.best(np.concatenate([true_values, as_rounded]))
             self._follow_through(verdict, test, own, as_rounded)
-            self._diagnose(verdict, test, [truth, rounded, *own])
+            if part.is_basis and truth.spectrum.repeated:
+                self._require_orthogonal(verdict, test)
+            if diagnose:
+                self._diagnose(verdict, test, [truth, rounded, *own])
             _void_free_marks(verdict)
         return verdict
 
@@ -124,6 +143,15 @@ class Marker:
             verdict.followed = verdict.followed & ~verdict.copied
         verdict.credit = (verdict.right | verdict.followed) * 1.0
 
+    def _require_orthogonal(self, verdict: Verdict, test: Comparison) -> None:
+        values, spectrum = verdict.answer.values, self.truth.spectrum
+        skewed = guards.skewed_columns(values, verdict.credit > 0, spectrum, test.tolerance)
+        source = self.verdicts.get(verdict.part.copies or "")
+        is_charged = self.rules.follow_through and source is not None and "not_orthogonal" in dict(source.mistakes)
+        verdict.right = verdict.right & ~skewed
+        verdict.followed = np.where(skewed, is_charged, verdict.followed)
+        verdict.credit = (verdict.right | verdict.followed) * 1.0
+
     def _diagnose(self, verdict: Verdict, test: Comparison, works: list[Numeric]) -> None:
         open_ = verdict.answered & (verdict.credit == 0) & ~verdict.copied
         if not open_.any():
@@ -131,7 +159,7 @@ class Marker:
         tried = ((mistake, test.of(mistake, works)) for mistake in MISTAKES[verdict.part.name])
         found = [(mistake, matches) for mistake, matches in tried if matches is not None]
         while open_.any():
-            options = [(m.code, _explained(m, matches, open_, verdict)) for m, matches in found]
+            options = [(m.code, _explained(m, matches, open_)) for m, matches in found]
             code, explained = max(options, key=lambda option: option[1].sum(), default=("", ~open_ & open_))
             if not explained.any():
                 return
@@ -168,6 +196,8 @@ def _void_free_marks(verdict: Verdict) -> None:
     values = verdict.answer.values
     void = np.full(len(verdict.right), guards.is_filler(values))
     if verdict.part.is_basis:
+        # The identity does follow from a diagonal Σ, with its eigenvalues in the diagonal's order.
+        void &= not (verdict.right | verdict.followed).all()
         void |= guards.repeated_columns(values, verdict.credit)
     if void.any():
         verdict.mistakes = [(code, at) for code, at in verdict.mistakes if not (void[at].all() and SHARES[code])]
@@ -175,10 +205,10 @@ def _void_free_marks(verdict: Verdict) -> None:
         verdict.credit[void] = 0
 
 
-def _explained(mistake: Mistake, matches: Array, open_: Array, verdict: Verdict) -> Array:
+def _explained(mistake: Mistake, matches: Array, open_: Array) -> Array:
     """The open components that the mistake accounts for, where the evidence is enough."""
     counts = (matches & open_).sum(axis=1)
-    enough = (counts >= (1 if mistake.local else 2)) | (matches | verdict.followed).all(axis=1)
+    enough = (counts >= (1 if mistake.local else 2)) | matches.all(axis=1)
     row = (counts * enough).argmax()
     return matches[row] & open_ & enough[row]
 

@@ -41,8 +41,7 @@ def mark_problem(problem: Problem, rules: Rules, answers: Answers, words: Words,
     for name, points in problem.parts.items():
         verdict = verdicts[name]
         diagnosis = verdict.mistakes[0][0] if verdict.mistakes else None
-        share = sum(verdict.credit.tolist()) / len(verdict.credit)
-        marks[name] = Mark(verdict.status, points * share, points, diagnosis, feedback(verdict, words))
+        marks[name] = Mark(verdict.status, points * verdict.share, points, diagnosis, feedback(verdict, words))
     return marks
 
 

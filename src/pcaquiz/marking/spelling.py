@@ -27,7 +27,7 @@ _REWRITES = [
         (r"\{,\}", "."),
         (r"&", " , "),
         (r"\\[,;: ]|\\q?quad", " "),
-        (r"\\(cdot|times)", "*"),
+        (r"\\(cdot(?!s)|times)", "*"),
         (r"\\(approx|simeq|fallingdotseq)", "="),
         (r"\\(?=[{}%])", ""),
         (r"\\[dt]?frac\s*(\d)\s*(\d)", r"÷{\1}{\2}"),
@@ -37,6 +37,9 @@ _REWRITES = [
             r"\^\s*(\{?\s*(\\top|\\intercal|\\math(rm|sf)\{t\}|t|⊤)\s*\}|\\top|t|⊤)|(?<=[)\]])\.?t(?![\w=])",
             "'",
         ),
+        # Words and dots that only say "rounded". 0.3... may mean a third, so it takes two decimals.
+        (r"約|およそ|\b(about|approx(imately|\.)?|ca\.)(?![a-z])", " "),
+        (r"(\.\d\d+) *(\.{3}|\*{3}|⋯|\\[lc]?dots)", r"\1"),
         # Programming languages.
         (r"(np\.|math\.|sympy\.|\\)?sqrt|root", "√"),
         (r"(?<![\w.])(np\.)?(array|matrix|c)\s*(?=[(\[])", ""),

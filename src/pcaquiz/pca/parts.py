@@ -43,6 +43,11 @@ class Part:
     def is_share(self) -> bool:
         return self.name in ("explained", "cumulative")
 
+    @lazy
+    def row_credit(self) -> bool:
+        """Whether right observations can earn in place of right columns."""
+        return self.axes == "nk"
+
     def shape(self, given: Given) -> Shape:
         d = given.size
         return tuple([len(given.points) if axis == "n" else d + (axis == "c") for axis in self.axes])

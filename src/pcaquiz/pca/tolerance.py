@@ -71,7 +71,7 @@ _GAIN: dict[str, Formula] = {
 def tolerance_of(part: Part, work: Numeric, base: float) -> tuple[Array, float]:
     """Each entry's tolerance, and the factor by which the part's small scale has tightened it."""
     value = standard_value(part, work)
-    largest = max(map(abs, value.ravel().tolist()))
+    largest: Any = max(map(abs, value.ravel().tolist()))
     wide: Any = base
     widest = base
     if part.name in _GAIN:
@@ -83,6 +83,8 @@ def tolerance_of(part: Part, work: Numeric, base: float) -> tuple[Array, float]:
         # The leading 1 says nothing of the data's scale, so each coefficient sets its own cap.
         wide = np.where(value != 0, np.minimum(wide, _CAP * abs(value)), wide)
         tightening = float(wide.min()) / base
+        # An error in the last digits of an eigenvalue is multiplied by the coefficient before.
+        largest = 4 * work.eigenvalues[0] * abs(np.append(0, value[:-1]))
     elif tightening < 1:
         wide = np.minimum(wide, cap)
     # The last term keeps a bound included, whatever floating point does to it.

@@ -85,6 +85,9 @@ def _tex(value: Value, places: int) -> tuple[str, str]:
         return plain, plain
     rounded = decimal(value, places)
     if not is_short(value):
+        if is_rational(value):
+            # A determinant of small-scale data must not be shown as zero.
+            rounded = decimal(value, max(places, 1 - math.floor(math.log10(abs(float(value)) or 1))))
         return rounded, rounded
     return terminating(value, 6) or _written(value, r"\sqrt{%d}", "", r"\frac{%s}{%s}"), rounded
 
