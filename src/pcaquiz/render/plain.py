@@ -52,6 +52,9 @@ def _flat(node: Element) -> str:
 
 
 def math_text(tex: str) -> str:
+    # Most cells of a long table, and the converter is slow.
+    if re.fullmatch(r"-?[\d.]+", tex):
+        return tex
     text = re.sub(r" +(?=[,;)|])", "", _flat(convert_to_element(tex)))
     return re.sub(r"(?<=\S)  (?=\S)", " ", text).strip()
 
