@@ -5,8 +5,9 @@
 <questionvariables><text><![CDATA[{% include "lms/stack.mac" %}{{ variables }}]]></text></questionvariables>
 <specificfeedback format="html"><text><![CDATA[{% for input in inputs if input.points %}<div>{{ input.name[4:] }}({{ input.name[3] }}) [[feedback:prt{{ input.name[3:] }}]]</div>{% endfor %}]]></text></specificfeedback>
 <questionnote format="html"><text>{{ words("lms.code", code=code)|xml }}</text></questionnote>
+{# STACK's matrix input refuses 1e-3 unless displaysci is allowed. Without checkvars, sqrt2 is a variable and earns 0 in silence. #}
 {% for input in inputs %}
-<input><name>{{ input.name }}</name><type>matrix</type><tans>model{{ input.name }}</tans><boxsize>10</boxsize><insertstars>1</insertstars><forbidwords></forbidwords><forbidfloat>0</forbidfloat><mustverify>0</mustverify><showvalidation>0</showvalidation><options>{{ "allowempty" if input.may_be_empty else "" }}</options></input>
+<input><name>{{ input.name }}</name><type>matrix</type><tans>model{{ input.name }}</tans><boxsize>10</boxsize><insertstars>1</insertstars><forbidwords></forbidwords><allowwords>displaysci</allowwords><forbidfloat>0</forbidfloat><mustverify>0</mustverify><showvalidation>2</showvalidation><options>checkvars:1{{ ",allowempty" if input.may_be_empty else "" }}</options></input>
 {% endfor %}
 {% for input in inputs if input.points %}
 {% set tree = "prt" ~ input.name[3:] %}

@@ -158,6 +158,12 @@ def test_attempts_of_every_kind_reach_the_moodle_gradebook(text):
     assert len(list(Path("results/feedback").iterdir())) == 4
 
 
+def test_stack_entries_are_read_as_stack_showed_them(text):
+    cell = "Seed: 1; ansa1: matrix([10/2sqrt(4),5e0]) [score]; ansb1: matrix([1/3(2),1/√9]) [invalid]; prta1: # = 1"
+    (result,) = marks(pcaquiz.grade(save_table("r.csv", platforms.responses([("a", text, cell)]))))
+    assert [status for status, *_ in result] == ["correct", "correct"]
+
+
 def test_an_export_without_the_question_text_names_the_box_to_tick(text):
     rows = [
         [cell for at, cell in enumerate(row) if at not in (8, 10)] for row in platforms.responses([("a", text, "-")])

@@ -64,3 +64,8 @@ def test_without_tex_the_run_says_what_to_install_and_keeps_the_rest():
     done = run("make", "--format", "pdf,html", env={"PATH": ""})
     assert (done.returncode, "texlive" in done.stderr) == (2, True)
     assert len(list(Path("quiz").glob("*/*.html"))) == 2
+
+
+def test_a_long_first_problem_starts_on_the_first_page(text_of):
+    pcaquiz.make(["corr-3x3"], lang="ja", seed=1, formats=["pdf"])
+    assert "(a)" in text_of("quiz/class.pdf").split("\f")[0]

@@ -108,7 +108,10 @@ def _stack_boxes(sheet: Sheet, cell: str) -> list[Any]:
     boxes: list[Any] = []
     for index, name, shape in shapes(sheet):
         text, size = typed.get(stack_input(sheet, index, name)), math.prod(shape)
-        entries = [entry.strip("[] ") for entry in text.split(",")] if text else [""] * size
+        # STACK shows the student that it reads 1/2sqrt(2) as 1/2*sqrt(2), so here that has one meaning.
+        entries = (
+            [re.sub(r"(?<=[\d)])(?=sqrt|\()", "*", x.strip("[] ")) for x in text.split(",")] if text else [""] * size
+        )
         if len(entries) != size or (text is None and f"; {stack_input(sheet, index, name)}:" in cell):
             boxes += [Unreadable("cut")] * size
         else:
