@@ -1,7 +1,6 @@
 """Reading and writing files within the limits, and naming them safely."""
 
 import io
-import os
 import re
 import sqlite3
 import unicodedata
@@ -72,8 +71,6 @@ def replacing(path: Path) -> Iterator[io.BufferedWriter]:
     try:
         with draft.open("wb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

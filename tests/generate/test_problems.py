@@ -8,7 +8,7 @@ from helpers import BUNDLED, problems, save
 import pcaquiz
 from pcaquiz.generate.matrices import clean_correlations, clean_matrices, pool
 from pcaquiz.generate.problems import Dealer
-from pcaquiz.pca.checks import unfair_part
+from pcaquiz.pca.checks import unfair_parts
 from pcaquiz.pca.given import Given
 from pcaquiz.quiz.exercise import Recipe, load_exercise
 
@@ -70,10 +70,10 @@ def test_sixty_different_clean_and_plausible_problems(name, level, divisor):
 def test_a_problem_that_hides_a_mistake_is_refused():
     parts = ["eigenvalues", "P", "scores", "loadings"]
     fair = {"covariance": [[9, -2], [-2, 6]], "mean": [3, 4], "observations": [[4, 7], [1, 6]]}
-    assert unfair_part(Given(**fair), parts, 0.01) is None
-    assert unfair_part(Given(**fair | {"mean": [0, 0]}), parts, 0.01).name == "scores"
     # Its eigenvectors (1, 2, 2), (2, 1, -2), (2, -2, 1) make P symmetric.
-    assert unfair_part(Given(covariance=[[15, 6, 0], [6, 18, 6], [0, 6, 21]]), ["P"], 0.01).name == "P"
+    symmetric = {"covariance": [[15, 6, 0], [6, 18, 6], [0, 6, 21]], "observations": [[1, 2, 4]]}
+    givens = [Given(**fair | {"mean": [0, 0]}), Given(**fair), Given(**symmetric)]
+    assert [part and part.name for part in unfair_parts(givens, parts, 0.01)] == ["scores", None, "P"]
 
 
 def test_more_students_than_matrices():

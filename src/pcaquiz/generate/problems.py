@@ -13,14 +13,14 @@ import numpy as np
 from pcaquiz.errors import QuizError
 from pcaquiz.generate.data import deviations_for
 from pcaquiz.generate.matrices import pool
-from pcaquiz.pca.checks import unfair_part
+from pcaquiz.pca.checks import unfair_parts
 from pcaquiz.pca.given import Given
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.parts import PARTS
 from pcaquiz.pca.spectrum import Array
 from pcaquiz.quiz.exercise import Exercise, Recipe
 
-_TRIES = 4
+_TRIES, _BATCH = 4, 20
 # If this many matrices give no problem at all, the rest will not either.
 _PATIENCE = 500
 _MEANS = (10, 30)
@@ -49,19 +49,17 @@ class Dealer:
 
     def _deal(self) -> Iterator[Given]:
         matrices = self._shuffled()
-        if self.problems or any(self._draw_until_fair(matrix) for matrix in matrices[:_PATIENCE]):
-            for round_ in count(1):
-                serving = []
-                for matrix in matrices:
-                    if self.uses[matrix.tobytes()] < round_:
-                        if (given := self._draw_until_fair(matrix)) is None:
-                            continue
-                        self.problems.add(msgspec.json.encode(given))
-                        self.uses[matrix.tobytes()] += 1
-                        yield given
-                    serving.append(matrix)
-                if not (matrices := serving):
+        for round_ in count(1):
+            due = [matrix for matrix in matrices if self.uses[matrix.tobytes()] < round_]
+            for at, given in enumerate(self._fair_draws(due)):
+                if given:
+                    self.problems.add(msgspec.json.encode(given))
+                    self.uses[due[at].tobytes()] += 1
+                    yield given
+                elif not self.problems and at >= _PATIENCE:
                     break
+            if not (matrices := [matrix for matrix in matrices if self.uses[matrix.tobytes()] >= round_]):
+                break
         if self.problems:
             raise QuizError(f"it has only {len(self.problems):,} different problems; widen its 'means'")
         raise QuizError("no clean problem fits its [generate] and [marking] tables; try another level or the defaults")
@@ -81,18 +79,22 @@ class Dealer:
             matrices.sort(key=turn)
         return matrices
 
-    def _draw_until_fair(self, matrix: Array) -> Given | None:
-        for _ in range(_TRIES):
-            given = self._draw(matrix)
-            if given is None:
-                return None
-            unfair = unfair_part(given, self.exercise.parts, self.exercise.marking.tolerance)
-            if unfair is None and msgspec.json.encode(given) not in self.problems:
-                return given
-            # Then the fault is the matrix's own, and other means or observations would not mend it.
-            if unfair and unfair.needs is None:
-                break
-        return None
+    def _fair_draws(self, matrices: list[Array]) -> Iterator[Given | None]:
+        """A fair new problem for each matrix that gives one. They are checked a few at a time, which is faster."""
+        parts, tolerance = self.exercise.parts, self.exercise.marking.tolerance
+        for start in range(0, len(matrices), _BATCH):
+            found: dict[int, Given | None] = dict.fromkeys(range(len(matrices))[start : start + _BATCH])
+            trying = list(found)
+            for _ in range(_TRIES):
+                drawn = {at: given for at in trying if (given := self._draw(matrices[at]))}
+                trying = []
+                for at, unfair in zip(drawn, unfair_parts(list(drawn.values()), parts, tolerance), strict=True):
+                    if unfair is None and msgspec.json.encode(drawn[at]) not in self.problems:
+                        found[at] = drawn[at]
+                    # Other means or observations would not mend a fault of the matrix's own.
+                    elif unfair is None or unfair.needs:
+                        trying.append(at)
+            yield from found.values()
 
     def _draw(self, matrix: Array) -> Given | None:
         recipe, random, d = self.recipe, self.random, len(matrix)

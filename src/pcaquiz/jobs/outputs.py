@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from pcaquiz.render.formats import Renderer
 from pcaquiz.render.view import View, views_of
 
 ANSWER_TABLE = "answer-table.csv"
-_PDF_BATCH = 100
+_BATCH, _PDF_BATCH = 25, 100
 _ENCODE = msgspec.json.Encoder().encode
 
 
@@ -127,9 +128,10 @@ def write_outputs(folder: Folder, formats: list[str], progress: Progress) -> Non
             adders.append(outputs.enter_context(_pages(folder, formats)))
         for name in filter(_LMS.__contains__, formats):
             adders.append(outputs.enter_context(_LMS[name](folder.path / MARKERS[name], folder.key, folder.renderer)))
-        for sheet in progress(folder.key.sheets, "Writing"):
-            views = views_of(folder.key, sheet)
-            for add in adders:
+        sheets = iter(progress(folder.key.sheets, "Writing"))
+        # One kind of work at a time stays in the processor's cache.
+        while batch := [(sheet, views_of(folder.key, sheet)) for sheet in islice(sheets, _BATCH)]:
+            for add, (sheet, views) in product(adders, batch):
                 add(sheet, views)
     # Last, so that trouble with TeX costs no other format.
     if "pdf" in formats:

@@ -3,8 +3,10 @@
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import IO, NamedTuple
+from itertools import repeat
+from typing import IO
 
 from markupsafe import Markup
 
@@ -22,7 +24,8 @@ Add = Callable[[Sheet, list[View]], None]
 _MARK = Markup("\0")
 
 
-class Field(NamedTuple):
+@dataclass(slots=True)
+class Field:
     value: float
     tolerance: float
     part_points: float
@@ -31,14 +34,13 @@ class Field(NamedTuple):
 
 def fields_of(views: list[View]) -> list[Field]:
     """Every box in reading order, with its value under the sign rule."""
-    fields = []
+    fields: list[Field] = []
     for view in views:
         for name, points in view.problem.parts.items():
             part = PARTS[name]
             values = part.turned(standard_value(part, view.exact.numeric))
             tolerances = part.turned(view.tolerances.of[name]).ravel().tolist()
-            found = zip(values.ravel().tolist(), tolerances, strict=True)
-            fields += [Field(value, tolerance, points, values.size) for value, tolerance in found]
+            fields += map(Field, values.ravel().tolist(), tolerances, repeat(points), repeat(values.size))
     return fields
 
 

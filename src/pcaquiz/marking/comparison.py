@@ -16,7 +16,7 @@ from pcaquiz.pca.tolerance import DEFAULT_TOLERANCE, within
 class Comparison:
     def __init__(self, part: Part, values: Array, tolerance: Array, truth: Numeric) -> None:
         self.part, self.values, self.tolerance, self.truth = part, values, tolerance, truth
-        self.member = components(part.split, values.shape).T
+        self.member, self.stacking = components(part.split, values.shape).T, (-1, *values.shape)
 
     def answered(self) -> Array:
         return self._passes(~np.isnan(self.values))[0]
@@ -25,8 +25,13 @@ class Comparison:
         """The values that are right according to this work, with every sign that is free."""
         stack = self._stacked([getattr(work, self.part.name)] + [route(work) for route in routes])
         if self.part.is_basis:
-            return (stack[:, None] * SIGNS[len(self.values)]).reshape(-1, *self.values.shape)
+            return (stack[:, None] * SIGNS[len(self.values)]).reshape(self.stacking)
         return stack
+
+    def is_among(self, stack: Array) -> bool:
+        """Whether the whole answer matches one of the values."""
+        matches = within(self.part, self.values - stack, self.tolerance)
+        return any(map(all, matches.reshape(len(stack), -1).tolist()))
 
     def best(self, stack: Array, scaled: bool = False) -> Array:
         """The components that match, in the value that matches most."""
@@ -40,7 +45,7 @@ class Comparison:
         return matches if matches is not None and matches.any() else None
 
     def _stacked(self, values: list[Any]) -> Array:
-        stacks = [np.asarray(value).reshape(-1, *self.values.shape) for value in values]
+        stacks = [np.asarray(value).reshape(self.stacking) for value in values]
         if self.part.name == "characteristic":
             stacks += [-stack for stack in stacks]
         return np.concatenate(stacks) if len(stacks) > 1 else stacks[0]
@@ -55,7 +60,7 @@ class Comparison:
             # Rounding errors grow with the numbers, which a mistake makes larger or smaller.
             sizes = np.where(np.isfinite(stack), abs(stack), 0).max(axis=tuple(range(1, stack.ndim)), keepdims=True)
             tolerance = np.maximum(tolerance * (sizes / self._scale), np.minimum(tolerance, 2 * DEFAULT_TOLERANCE))
-        return self._passes(within(self.part, self.values, stack, tolerance))
+        return self._passes(within(self.part, self.values - stack, tolerance))
 
     def _passes(self, entries: Array) -> Array:
         """From a verdict for each entry to one for each component."""

@@ -1,6 +1,7 @@
 """A verdict in words, with the student's own numbers."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Any
 
@@ -24,11 +25,11 @@ def show(value: Any) -> str:
     return f"({', '.join(map(show, value.tolist()))})"
 
 
-@np.errstate(all="ignore")
 def feedback(verdict: Verdict, words: Words) -> str:
     if verdict.status in ("correct", "blank"):
         return ""
-    text = words("language.space").join(dict.fromkeys(_sentences(verdict, words)))
+    with np.errstate(all="ignore"):
+        text = words("language.space").join(dict.fromkeys(_sentences(verdict, words)))
     # A standardized sheet calls its matrix R.
     return text.replace("Σ", "R") if verdict.truth.standardize else text
 
@@ -39,37 +40,37 @@ def _sentences(verdict: Verdict, words: Words) -> Iterator[str]:
     wrong = verdict.answered & ~verdict.right & ~verdict.followed & ~verdict.copied
     for code, at in verdict.mistakes:
         wrong = wrong & ~at
-        yield words(words.either(f"mistake.{code}", verdict.part.name), **_facts(verdict, at, words))
+        yield _about(verdict, at, words, words.either(f"mistake.{code}", verdict.part.name))
     if wrong.any():
-        facts = _facts(verdict, wrong, words)
-        yield words("feedback.wrong", **facts)
+        yield _about(verdict, wrong, words, "feedback.wrong")
         key, numbers = _failed_check(verdict, int(wrong.argmax()))
         if key:
             yield words(f"check.{key}", **{name: show(value) for name, value in numbers.items()})
         yield words(f"how.{verdict.part.name}")
     for key, at in (("copied", verdict.copied), ("followed", verdict.followed)):
         if at.any():
-            yield words(f"feedback.{key}", **_facts(verdict, at, words))
+            yield _about(verdict, at, words, f"feedback.{key}")
     if not verdict.answered.all() and not verdict.answer.faults:
-        yield words("feedback.incomplete", **_facts(verdict, ~verdict.answered, words))
+        yield _about(verdict, ~verdict.answered, words, "feedback.incomplete")
 
 
-def _facts(verdict: Verdict, at: Array, words: Words) -> dict[str, str]:
-    """What any message may mention about the components `at`."""
-    part, values, given = verdict.part, verdict.answer.values, verdict.truth.given
-    groups = components(part.split, values.shape)[at][:6]
+def _about(verdict: Verdict, at: Array, words: Words, key: str) -> str:
+    """A message about the components `at`. Only the facts that it mentions are worked out."""
+    truth, among_all = verdict.truth, all(at.tolist())
+    groups = list(components(verdict.part.split, verdict.answer.values.shape)[at][:6])
     yours = [_entries(verdict, group) for group in groups]
-    matrices = [words("feedback.covariance"), words("feedback.correlation")]
-    return {
-        "which": words.join(list(dict.fromkeys(_place(verdict, group, words, bool(at.all())) for group in groups))),
-        "yours": words("language.comma").join(map(show, yours)),
-        "length": words.join(list(dict.fromkeys(show(np.vdot(entries, entries) ** 0.5) for entries in yours))),
-        "mean": show(verdict.truth.mean),
-        "n": str(len(given.data)),
-        "m": str(given.m),
-        "matrix": matrices[verdict.truth.standardize],
-        "other": matrices[not verdict.truth.standardize],
+    matrices = ["feedback.covariance", "feedback.correlation"]
+    facts: dict[str, Callable[[], object]] = {
+        "which": lambda: words.join(list(dict.fromkeys(_place(verdict, group, words, among_all) for group in groups))),
+        "yours": lambda: words("language.comma").join(map(show, yours)),
+        "length": lambda: words.join(list(dict.fromkeys(show(np.vdot(x, x) ** 0.5) for x in yours))),
+        "mean": lambda: show(truth.mean),
+        "n": lambda: len(truth.given.data),
+        "m": lambda: truth.given.m,
+        "matrix": lambda: words(matrices[truth.standardize]),
+        "other": lambda: words(matrices[not truth.standardize]),
     }
+    return words(key, **{name: fact() for name, fact in facts.items() if f"%({name})" in words.messages[key]})
 
 
 def _entries(verdict: Verdict, group: Array) -> Any:
@@ -83,12 +84,13 @@ def _place(verdict: Verdict, group: Array, words: Words, among_all: bool) -> str
     part, shape = verdict.part, verdict.answer.values.shape
     if not shape:
         return words("place.answer")
-    gaps = np.flatnonzero(group & np.isnan(verdict.answer.values.ravel()))
-    cell = gaps[0] if len(gaps) else np.flatnonzero(group)[int(part.split in ("off-diagonal", "coefficient"))]
-    position = [int(i) + 1 for i in np.unravel_index(cell, shape)]
+    cells = group.nonzero()[0].tolist()
+    gaps = [cell for cell in cells if math.isnan(verdict.answer.values.flat[cell])]
+    cell = gaps[0] if gaps else cells[part.split in ("off-diagonal", "coefficient")]
+    row, column = divmod(cell, shape[1]) if len(shape) == 2 else (cell, cell)
     kind = "vector" if part.name == "eigenvectors" else part.split if part.split in ("column", "row") else None
     key = f"place.{kind or ('value', 'entry')[len(shape) - 1]}"
-    return words(key + "-all" * among_all, row=position[0], column=position[-1])
+    return words(key + "-all" * among_all, row=row + 1, column=column + 1)
 
 
 def _failed_check(verdict: Verdict, k: int) -> tuple[str, dict[str, Any]]:

@@ -38,9 +38,8 @@ def trivial(part: Part, values: Array, tolerance: Array) -> Array:
 
 def is_filler(values: Array) -> bool:
     """Zeros or an identity matrix, which match some entries of many answers by chance."""
-    filled = np.nan_to_num(values)
-    is_square = filled.ndim == 2 and filled.shape[0] == filled.shape[1]
-    return not filled.any() or (is_square and bool((values == np.eye(len(values))).all()))
+    is_square = values.ndim == 2 and values.shape[0] == values.shape[1]
+    return not (abs(values) > 0).any() or (is_square and bool((values == np.eye(len(values))).all()))
 
 
 def repeated_columns(values: Array, credit: Array) -> Any:

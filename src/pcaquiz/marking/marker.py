@@ -6,6 +6,7 @@ basis), the one from their right but rounded answers, and the one from all their
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -93,10 +94,10 @@ class Marker:
         test = Comparison(part, answer.values, self.tolerances.of[part.name], self.truth)
         truth = self._guided_truth(part, answer.values)
         true_values = truth.spectrum.bases(answer.values) if part.is_basis else test.candidates(truth)
+        every, none, full = _uniform(test.member.shape[1])
+        if test.is_among(true_values):
+            return Verdict(part, answer, every, every, none, none, full, truth, truth)
         right = test.best(true_values)
-        none = np.zeros(len(right), dtype=bool)
-        if all(right.tolist()):
-            return Verdict(part, answer, right, right, none, none, right * 1.0, truth, truth)
         rounded, *own = self._works_like(truth)
         verdict = Verdict(part, answer, test.answered(), right, none, none, right * 1.0, truth, (own or [truth])[0])
         if verdict.answered.any():
@@ -156,8 +157,13 @@ class Marker:
         open_ = verdict.answered & (verdict.credit == 0) & ~verdict.copied
         if not open_.any():
             return
-        tried = ((mistake, test.of(mistake, works)) for mistake in MISTAKES[verdict.part.name])
-        found = [(mistake, matches) for mistake, matches in tried if matches is not None]
+        found = []
+        for mistake in MISTAKES[verdict.part.name]:
+            if (matches := test.of(mistake, works)) is not None:
+                found.append((mistake, matches))
+                # No later mistake could explain more.
+                if (_explained(mistake, matches, open_) == open_).all():
+                    break
         while open_.any():
             options = [(m.code, _explained(m, matches, open_)) for m, matches in found]
             code, explained = max(options, key=lambda option: option[1].sum(), default=("", ~open_ & open_))
@@ -188,6 +194,12 @@ class Marker:
             for known, kept in ((self.rounded, right), (self.typed, usable)):
                 if kept.any():
                     known[part.name] = np.where(kept, values, np.nan)
+
+
+@cache
+def _uniform(count: int) -> tuple[Array, Array, Array]:
+    """All the components, none of them, and full credit for each. Verdicts share them, so they are read-only."""
+    return np.broadcast_to(True, count), np.broadcast_to(False, count), np.broadcast_to(1.0, count)
 
 
 def _void_free_marks(verdict: Verdict) -> None:

@@ -9,6 +9,7 @@ from pcaquiz.pca.given import MAX_MAGNITUDE, Given
 from pcaquiz.pca.mistakes import MISTAKES
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.parts import PARTS, Part, in_working_order, standard_value
+from pcaquiz.pca.spectrum import Array
 from pcaquiz.pca.tolerance import Tolerances, tolerance_of, within
 
 _MOST_DECIMALS = 15
@@ -47,22 +48,37 @@ def check_solvable(given: Given, names: Collection[str]) -> None:
         raise QuizError(f"the answers would need more than {_MOST_DECIMALS} decimals; use smaller units")
 
 
-def unfair_part(given: Given, names: Collection[str], tolerance: float) -> Part | None:
-    """A part on which a known mistake gives the whole right answer, or which needs more decimals than usual."""
-    work = turned = Numeric.of(given)
+def unfair_parts(givens: list[Given], names: Collection[str], tolerance: float) -> list[Part | None]:
+    """For each given, a part on which a known mistake gives the right answer, or which needs extra decimals."""
+    works = [Numeric.of(given) for given in givens]
+    turned = [_transposable(work) for work in works]
+    found: list[Part | None] = [None] * len(givens)
+    # P and the eigenvectors hold the same numbers, so one check serves both.
+    for part in in_working_order(set(names) - {"P"} if "eigenvectors" in names else names):
+        # Step by step over all the givens, which keeps each step in the processor's cache.
+        left = [at for at, unfair in enumerate(found) if unfair is None]
+        limits = [tolerance_of(part, works[at], tolerance) for at in left]
+        gaps = [_gaps(part, turned[at]) for at in left]
+        for at, (allowed, tightening), gap in zip(left, limits, gaps, strict=True):
+            if tightening < 1 or (gap and within(part, np.concatenate(gap), allowed.ravel()).all(axis=1).any()):
+                found[at] = part
+    return found
+
+
+def _transposable(work: Numeric) -> Numeric:
+    """Every 2×2 problem has signs that make P symmetric. A student who picks those cannot transpose it."""
     bases = work.spectrum.signed
-    # Every 2×2 problem has signs that make P symmetric. A student who picks those cannot transpose it.
-    if given.size == 2:
-        turned = work.knowing(P=bases[bases[:, 0, 1] * bases[:, 1, 0] < 0])
-    for part in in_working_order(names):
-        allowed, tightening = tolerance_of(part, work, tolerance)
-        if part.is_basis:
-            # The other mistakes change a column's length, place or direction on any matrix.
-            wrong = [np.concatenate([turned.P.mT, turned.opposite.spectrum.vectors[None]])[:, None]]
-        else:
-            wrong = [value for mistake in MISTAKES[part.name] if (value := mistake.formula(turned)) is not None]
-        right = bases if part.is_basis else getattr(turned, part.name)
-        matches = [within(part, value, right, allowed).reshape(-1, allowed.size) for value in wrong]
-        if tightening < 1 or (matches and np.concatenate(matches).all(axis=1).any()):
-            return part
-    return None
+    return work.knowing(P=bases[bases[:, 0, 1] * bases[:, 1, 0] < 0]) if work.given.size == 2 else work
+
+
+def _gaps(part: Part, work: Numeric) -> list[Array]:
+    """For each known mistake, a row of its entries' errors under each choice of signs."""
+    if part.is_basis:
+        # The other mistakes change a column's length, place or direction on any matrix.
+        wrong = [np.concatenate([work.P.mT, work.opposite.spectrum.vectors[None]])[:, None]]
+        right = work.spectrum.signed
+    else:
+        wrong = [value for mistake in MISTAKES[part.name] if (value := mistake.formula(work)) is not None]
+        right = getattr(work, part.name)
+    size = standard_value(part, work).size
+    return [(value - right).reshape(-1, size) for value in wrong]

@@ -72,18 +72,13 @@ def as_text(value: Any) -> Any:
     return repr(value) if isinstance(value, float) else value
 
 
-def determinant(rows: list[list[Any]]) -> Any:
-    if len(rows) == 1:
-        return rows[0][0]
-    if len(rows) == 2:
-        return rows[0][0] * rows[1][1] - rows[0][1] * rows[1][0]
-    (a, b, c), (d, e, f), (g, h, i) = rows
-    return a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
-
-
 def principal_minors(rows: list[list[Any]], order: int) -> list[Any]:
-    picks = combinations(range(len(rows)), order)
-    return [determinant([[rows[i][j] for j in pick] for i in pick]) for pick in picks]
+    if order == 1:
+        return [row[i] for i, row in enumerate(rows)]
+    if order == 2:
+        return [rows[i][i] * rows[j][j] - rows[i][j] * rows[j][i] for i, j in combinations(range(len(rows)), 2)]
+    (a, b, c), (d, e, f), (g, h, i) = rows
+    return [a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)]
 
 
 def check_given(given: Given) -> None:

@@ -42,7 +42,7 @@ def _orders(w: Numeric) -> Array:
 
 
 def _reordered(w: Numeric, value: Array) -> Any:
-    reordered = value[..., _orders(w)]
+    reordered = value.take(_orders(w), axis=-1)
     return reordered.transpose(value.ndim - 1, *range(value.ndim - 1), value.ndim)
 
 

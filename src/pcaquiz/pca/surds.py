@@ -19,6 +19,8 @@ Value = Any
 _LONGEST_INTEGER = 10**5
 _MOST_TERMS = 4
 by_value = lru_cache(maxsize=1 << 15, typed=True)
+# One object for equal expressions, since sympy is slow to compare two.
+_shared = by_value(lambda x: x)
 
 
 def is_rational(x: Value) -> bool:
@@ -66,7 +68,7 @@ def root(factor: Value, top: Value, bottom: Value = 1) -> Value:
             return tidy(factor * exact)
         if is_rational(factor) and exact is not None:
             short = max(abs(factor.numerator), factor.denominator) < _LONGEST_INTEGER
-            return exact * factor if short else float(exact) * float(factor)
+            return _shared(exact * factor) if short else float(exact) * float(factor)
         if exact is not None:
             return tidy(factor * exact)
     return float(factor) * math.sqrt(max(float(radicand), 0))

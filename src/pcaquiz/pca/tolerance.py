@@ -16,7 +16,8 @@ _CAP = 0.05
 
 
 def _inexact(value: Array) -> Array:
-    return abs(value * 100 - np.rint(value * 100)) > 1e-6
+    hundredths = value * 100
+    return abs(hundredths - np.rint(hundredths)) > 1e-6
 
 
 def _score(w: Numeric) -> Any:
@@ -101,9 +102,8 @@ class Tolerances:
         self.decimals = 3 + math.ceil(-math.log10(max(scale, 1e-99)) - 1e-9)
 
 
-def within(part: Part, answer: Array, values: Array, tolerance: Array) -> Array:
-    """Entry by entry, whether the answer matches. NaN matches nothing."""
-    gap = answer - values
+def within(part: Part, gap: Array, tolerance: Array) -> Array:
+    """Entry by entry, whether the gap between an answer and a value is small enough. NaN never is."""
     if part.name == "angle":
         gap = (gap + 90) % 180 - 90
     return abs(gap) <= tolerance

@@ -1,5 +1,6 @@
 """The key: every sheet's problems, and the only file that grading needs."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -126,3 +127,6 @@ def save_key(key: Key, path: Path) -> None:
             if file.tell() >= MAX_BYTES - 10:
                 raise QuizError("the key would be beyond the limit of 200 MB for a file; split the class")
         file.write(b"\n]}\n")
+        # Every other file can be made again from this one, so it must outlast a power cut.
+        file.flush()
+        os.fsync(file.fileno())

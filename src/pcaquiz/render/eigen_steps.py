@@ -58,12 +58,13 @@ def _how_to_factorize(v: View) -> Block:
     return v.para("step.factor")
 
 
-def _relations(v: View, direction: Vector) -> str:
+@by_value
+def _relations(tex: Numbers, *direction: Value) -> str:
     """The reduced equations, with the smallest non-zero entry as the free one."""
-    free = min((i for i in reversed(range(v.d)) if direction[i] != 0), key=lambda i: abs(direction[i]))
+    free = min((i for i in reversed(range(len(direction))) if direction[i] != 0), key=lambda i: abs(direction[i]))
     return ", \\ ".join(
         [
-            f"v_{i + 1} = {v.tex.sum([(divide(x, direction[free]), f'v_{free + 1}')])}"
+            f"v_{i + 1} = {tex.sum([(divide(x, direction[free]), f'v_{free + 1}')])}"
             for i, x in enumerate(direction)
             if i != free
         ]
@@ -102,7 +103,7 @@ def eigenvectors(v: View) -> Steps:
         if count > 1:
             yield from _eigenspace(v, system, shifted)
         elif all(map(is_short, e.directions[k])):
-            yield Formula(f"{system} {_SO} {_relations(v, e.directions[k])}")
+            yield Formula(f"{system} {_SO} {_relations(tex, *e.directions[k])}")
         else:
             yield Formula(system)
         units = [unit_vector(v, rf"\mathbf{{p}}_{j + 1}", e.directions[j]) for j in range(k, k + count)]

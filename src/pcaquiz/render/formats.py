@@ -1,14 +1,13 @@
 """Showing documents through the templates. Each format escapes all text unless told otherwise."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import lru_cache
 from html import escape
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, TemplateError
 from markupsafe import Markup
 
 from pcaquiz.errors import QuizError
@@ -67,7 +66,7 @@ class Renderer:
             raise QuizError(f"{folder}: no such folder of templates")
         self.words = words
         self.loader = FileSystemLoader([*filter(None, [folder]), TEMPLATES])
-        self.svg = _cached(self._svg)
+        self.svg, self.template = _cached(self._svg), _cached(self._template)
         japanese = words.lang == "ja"
         html = self._environment(lambda text: escape(escapes.clean(text)), mathml, lambda tex: mathml(tex, "block"))
         self.environments = {
@@ -120,8 +119,17 @@ class Renderer:
         return environment
 
     def render(self, template: str, /, **context: object) -> str:
-        with _template_errors(template):
-            return self.environments[template.split("/")[0]].get_template(template).render(context)
+        try:
+            return self.template(template).render(context)
+        except (TemplateError, UnicodeDecodeError) as error:
+            line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
+            raise QuizError(f"template {getattr(error, 'name', None) or template}{line}: {error}") from None
+
+    def _template(self, name: str) -> Template:
+        template = self.environments[name.split("/")[0]].get_template(name)
+        # Each rendering copies the globals, which is slow for Jinja's own ChainMap.
+        template.globals = dict(template.globals)
+        return template
 
     def _svg(self, drawing: Drawing) -> str:
         return self.render("html/figure.svg", drawing=drawing)
@@ -140,12 +148,3 @@ class Renderer:
     def tex(self, documents: list[Document]) -> str:
         body = self.render("tex/body.tex", documents=documents)
         return self.render("tex/document.tex", body=Markup(body), other_scripts=r"\script{" in body)
-
-
-@contextmanager
-def _template_errors(template: str) -> Iterator[None]:
-    try:
-        yield
-    except (TemplateError, UnicodeDecodeError) as error:
-        line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
-        raise QuizError(f"template {getattr(error, 'name', None) or template}{line}: {error}") from None

@@ -1,7 +1,7 @@
 """What a sheet asks: the given, each part's question, and its answer boxes."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from pcaquiz.marking.marks import rounded
 from pcaquiz.pca.exact import Matrix, Vector
@@ -34,8 +34,12 @@ def problem_heading(view: View, index: int, aside: str | None = None) -> Heading
 
 
 def part_heading(view: View, name: str, aside: str | None = None) -> Heading:
-    aside = points_text(view.words, view.problem.parts[name]) if aside is None else aside
-    return Heading(3, (f"({part_letter(view.problem, name)}) {view.words(f'part.{name}')}",), aside)
+    return _part_heading(view.words, part_letter(view.problem, name), name, view.problem.parts[name], aside)
+
+
+@lru_cache(maxsize=256)
+def _part_heading(words: Words, letter: str, name: str, points: float, aside: str | None) -> Heading:
+    return Heading(3, (f"({letter}) {words(f'part.{name}')}",), points_text(words, points) if aside is None else aside)
 
 
 def _vector(vector: Vector) -> str:
@@ -80,13 +84,14 @@ def question(view: View, name: str) -> Paragraph:
     vector = {"direction": exact.direction, "z": exact.z, "u": exact.u}.get(PARTS[name].needs or "")
     k = view.given.components
     key = view.words.either(f"ask.{name}", "one" if k == 1 else "several")
-    first, count = view.first_point, len(exact.points)
-    points = (
-        map(point, range(first, first + count)) if count < 4 else (point(first), r"\ldots", point(first + count - 1))
-    )
-    return view.para(
-        key, points=", ".join(points), divisor=view.given.divisor, k=k, vector=_vector(vector) if vector else ""
-    )
+    points = _points(view.first_point, len(exact.points))
+    return view.para(key, points=points, divisor=view.given.divisor, k=k, vector=_vector(vector) if vector else "")
+
+
+@cache
+def _points(first: int, count: int) -> str:
+    names = [point(first + i) for i in range(count)]
+    return ", ".join(names if count < 4 else (names[0], r"\ldots", names[-1]))
 
 
 def notation(view: View) -> Iterator[Block]:

@@ -1,6 +1,6 @@
 """One problem, ready to be written about: its values, its symbols and its language."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from pcaquiz.pca.exact import Exact
 from pcaquiz.pca.tolerance import Tolerances
@@ -30,6 +30,11 @@ def _symbols(d: int, standardize: bool) -> dict[str, object]:
     }
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _paragraph(words: Words, d: int, standardize: bool, key: str, /, **values: object) -> Paragraph:
+    return Paragraph(say(words, key, _symbols(d, standardize) | values))
+
+
 class View:
     def __init__(self, problem: Problem, exercise: Exercise, words: Words, extra_places: int = 0) -> None:
         self.problem, self.exercise, self.words = problem, exercise, words
@@ -47,7 +52,7 @@ class View:
         return say(self.words, key, self.symbols | values)
 
     def para(self, key: str, /, **values: object) -> Paragraph:
-        return Paragraph(say(self.words, key, self.symbols | values))
+        return _paragraph(self.words, self.d, self.given.standardize, key, **values)
 
 
 def views_of(key: Key, sheet: Sheet) -> list[View]:
