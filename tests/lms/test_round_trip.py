@@ -159,9 +159,9 @@ def test_attempts_of_every_kind_reach_the_moodle_gradebook(text):
 
 
 def test_stack_entries_are_read_as_stack_showed_them(text):
-    cell = "Seed: 1; ansa1: matrix([10/2sqrt(4),5e0]) [score]; ansb1: matrix([1/3(2),1/√9]) [invalid]; prta1: # = 1"
+    cell = "Seed: 1; ansa1: matrix([10/2sqrt(4),5e0]) [score]; ansb1: matrix([1/3sqrt(4),?]) [invalid]; prta1: # = 1"
     (result,) = marks(pcaquiz.grade(save_table("r.csv", platforms.responses([("a", text, cell)]))))
-    assert [status for status, *_ in result] == ["correct", "correct"]
+    assert [status for status, *_ in result] == ["correct", "unreadable"]
 
 
 def test_an_export_without_the_question_text_names_the_box_to_tick(text):

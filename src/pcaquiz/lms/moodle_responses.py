@@ -104,14 +104,15 @@ def split_cloze(cell: str, count: int) -> list[Any]:
 
 
 def _stack_boxes(sheet: Sheet, cell: str) -> list[Any]:
-    typed = dict(re.findall(r"; (ans[a-z]\d+): matrix\(([^;]*)\) \[\w+\]", cell))
+    # In a matrix that STACK accepted, the student saw that it reads 1/2sqrt(2) as 1/2*sqrt(2).
+    typed = {
+        name: text if state == "invalid" else re.sub(r"(?<=[\d)])(?=sqrt|\()", "*", text)
+        for name, text, state in re.findall(r"; (ans[a-z]\d+): matrix\(([^;]*)\) \[(\w+)\]", cell)
+    }
     boxes: list[Any] = []
     for index, name, shape in shapes(sheet):
         text, size = typed.get(stack_input(sheet, index, name)), math.prod(shape)
-        # STACK shows the student that it reads 1/2sqrt(2) as 1/2*sqrt(2), so here that has one meaning.
-        entries = (
-            [re.sub(r"(?<=[\d)])(?=sqrt|\()", "*", x.strip("[] ")) for x in text.split(",")] if text else [""] * size
-        )
+        entries = [entry.strip("[] ") for entry in text.split(",")] if text else [""] * size
         if len(entries) != size or (text is None and f"; {stack_input(sheet, index, name)}:" in cell):
             boxes += [Unreadable("cut")] * size
         else:
