@@ -83,10 +83,11 @@ class Dealer:
         """A fair new problem for each matrix that gives one. They are checked a few at a time, which is faster."""
         parts, tolerance = self.exercise.parts, self.exercise.marking.tolerance
         for start in range(0, len(matrices), _BATCH):
-            found: dict[int, Given | None] = dict.fromkeys(range(len(matrices))[start : start + _BATCH])
-            trying = list(found)
+            batch = matrices[start : start + _BATCH]
+            found: list[Given | None] = [None] * len(batch)
+            trying = list(range(len(batch)))
             for _ in range(_TRIES):
-                drawn = {at: given for at in trying if (given := self._draw(matrices[at]))}
+                drawn = {at: given for at in trying if (given := self._draw(batch[at]))}
                 trying = []
                 for at, unfair in zip(drawn, unfair_parts(list(drawn.values()), parts, tolerance), strict=True):
                     if unfair is None and msgspec.json.encode(drawn[at]) not in self.problems:
@@ -94,7 +95,7 @@ class Dealer:
                     # Other means or observations would not mend a fault of the matrix's own.
                     elif unfair is None or unfair.needs:
                         trying.append(at)
-            yield from found.values()
+            yield from found
 
     def _draw(self, matrix: Array) -> Given | None:
         recipe, random, d = self.recipe, self.random, len(matrix)

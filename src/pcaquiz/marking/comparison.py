@@ -29,7 +29,7 @@ class Comparison:
         return stack
 
     def is_among(self, stack: Array) -> bool:
-        """Whether the whole answer matches one of the values."""
+        """Whether the whole answer matches one of the values. Most do, and this is quicker than `best`."""
         matches = within(self.part, self.values - stack, self.tolerance)
         return any(map(all, matches.reshape(len(stack), -1).tolist()))
 
