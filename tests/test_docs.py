@@ -12,9 +12,9 @@ import platforms
 import pytest
 from helpers import ROOT, run, save, save_table
 
-from pcaquiz.marking.notation import read_text
-from pcaquiz.pca.mistakes import SHARES
-from pcaquiz.pca.parts import PARTS
+from pcaquiz.parts import PARTS
+from pcaquiz.parts.mistakes import SHARES
+from pcaquiz.reading.notation import read_text
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

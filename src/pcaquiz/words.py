@@ -9,19 +9,22 @@ TEMPLATES = Path(str(files("pcaquiz.templates")))
 
 
 def languages() -> list[str]:
-    return sorted(path.stem for path in (TEMPLATES / "messages").glob("*.toml"))
+    return sorted({path.name.split(".")[0] for path in (TEMPLATES / "messages").glob("*.toml")})
 
 
 class Words:
     """One language's messages, by keys such as `sheet.name`."""
 
     def __init__(self, lang: str) -> None:
-        sections = tomllib.loads((TEMPLATES / "messages" / f"{lang}.toml").read_text("utf-8"))
         self.lang = lang
-        self.glossary: dict[str, str] = sections.pop("glossary", {})
-        self.messages: dict[str, str] = {
-            f"{section}.{name}": text for section, texts in sections.items() for name, text in texts.items()
-        }
+        self.glossary: dict[str, str] = {}
+        self.messages: dict[str, str] = {}
+        for path in sorted((TEMPLATES / "messages").glob(f"{lang}.*toml")):
+            sections = tomllib.loads(path.read_text("utf-8"))
+            self.glossary |= sections.pop("glossary", {})
+            self.messages |= {
+                f"{section}.{name}": text for section, texts in sections.items() for name, text in texts.items()
+            }
 
     def __call__(self, key: str, /, **values: object) -> str:
         return self.messages[key] % values

@@ -8,7 +8,7 @@ from helpers import BUNDLED, problems, save
 import pcaquiz
 from pcaquiz.generate.matrices import clean_correlations, clean_matrices, pool
 from pcaquiz.generate.problems import Dealer
-from pcaquiz.pca.checks import unfair_parts
+from pcaquiz.parts.checks import unfair_parts
 from pcaquiz.pca.given import Given
 from pcaquiz.quiz.exercise import Recipe, load_exercise
 

@@ -59,7 +59,7 @@ def test_it_agrees_with_our_grader_on_which_parts_are_right(name, program):
         assert model_scores.tolist() == [1] * len(problem.parts)
         for answers, found in zip(attempts, scores, strict=True):
             ours = marks_of(
-                problem, answers, follow_through=False, shares=dict.fromkeys(pcaquiz.pca.mistakes.SHARES, 0)
+                problem, answers, follow_through=False, shares=dict.fromkeys(pcaquiz.parts.mistakes.SHARES, 0)
             )
             assert found.tolist() == pytest.approx([m.points / m.max_points for m in ours.values()]), answers
             verdicts |= set(found.round(1))

@@ -9,10 +9,10 @@ from helpers import BUNDLED, DOUBLE, A, B, C, mark, marks_of, outcome, problems
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pcaquiz.parts import PARTS
+from pcaquiz.parts.tolerance import Tolerances
 from pcaquiz.pca.given import Given
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.parts import PARTS
-from pcaquiz.pca.tolerance import Tolerances
 
 P = [[0.894, 0.447], [-0.447, 0.894]]
 SCORES = [[0, 2.236], [-2.236, 0]]

@@ -5,7 +5,7 @@ import pytest
 import student
 from helpers import BUNDLED, marks_of, problems
 
-from pcaquiz.pca.mistakes import SHARES
+from pcaquiz.parts.mistakes import SHARES
 
 
 @pytest.mark.parametrize("decimals", [None, 3, 2])

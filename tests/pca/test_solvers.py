@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from pcaquiz.errors import QuizError
 from pcaquiz.generate.matrices import pool
-from pcaquiz.marking.notation import read_text
+from pcaquiz.parts import PARTS, standard_value
 from pcaquiz.pca.exact import Exact
 from pcaquiz.pca.given import Given, check_given
-from pcaquiz.pca.parts import PARTS, standard_value
 from pcaquiz.pca.surds import root, tidy
 from pcaquiz.quiz.exercise import Recipe
+from pcaquiz.reading.notation import read_text
 from pcaquiz.render.numbers import Numbers, decimal, typed
 
 

@@ -2,7 +2,7 @@ import pytest
 from helpers import model_answers, save
 
 import pcaquiz
-from pcaquiz.pca.parts import PARTS
+from pcaquiz.parts import PARTS
 from pcaquiz.quiz.exercise import load_exercise
 
 GIVEN = "[given]\ncovariance = [[5, 2], [2, 2]]\n"

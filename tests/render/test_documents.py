@@ -11,8 +11,8 @@ from helpers import AWKWARD_NAMES, BUNDLED, A, C, problems, read_csv, save, save
 from markdown_it import MarkdownIt
 
 import pcaquiz
-from pcaquiz.pca.mistakes import SHARES
-from pcaquiz.pca.parts import PARTS
+from pcaquiz.parts import PARTS
+from pcaquiz.parts.mistakes import SHARES
 from pcaquiz.quiz.exercise import load_exercise
 from pcaquiz.render.arguments import arguments
 from pcaquiz.render.figures import principal_axes

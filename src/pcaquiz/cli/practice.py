@@ -8,14 +8,14 @@ import typer
 from pcaquiz.errors import checked_words
 from pcaquiz.generate.problems import Dealer
 from pcaquiz.marking.marks import mark_problem, rounded
-from pcaquiz.marking.notation import wrong_shape
-from pcaquiz.pca.parts import PARTS
+from pcaquiz.parts import PARTS
 from pcaquiz.quiz.exercise import load_exercise
 from pcaquiz.quiz.key import Problem
-from pcaquiz.render.documents import step_blocks
+from pcaquiz.reading.notation import wrong_shape
 from pcaquiz.render.numbers import typed
 from pcaquiz.render.plain import plain
 from pcaquiz.render.questions import given_blocks, notation, part_heading, problem_heading, question
+from pcaquiz.render.solutions import step_blocks
 from pcaquiz.render.view import View
 
 

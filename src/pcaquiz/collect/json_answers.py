@@ -7,9 +7,9 @@ from typing import Any
 from pcaquiz.collect.inbox import Inbox, Submission
 from pcaquiz.errors import Fault
 from pcaquiz.files import one_line
-from pcaquiz.marking.grammar import MAX_NESTING, Unreadable
-from pcaquiz.pca.parts import PARTS
+from pcaquiz.parts import PARTS
 from pcaquiz.quiz.people import Person
+from pcaquiz.reading.grammar import MAX_NESTING, Unreadable
 from pcaquiz.tables import plain
 
 _NAMES = {plain(name): name for name in (*PARTS, "sheet", "student", "name", "problems")}

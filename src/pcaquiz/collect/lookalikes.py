@@ -6,12 +6,12 @@ from functools import cache
 import numpy as np
 
 from pcaquiz.collect.results import Report, Result
-from pcaquiz.marking.answer import read_answer
 from pcaquiz.marking.marks import mark_problem
+from pcaquiz.parts import PARTS
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.parts import PARTS
 from pcaquiz.pca.spectrum import Array
 from pcaquiz.quiz.key import Sheet
+from pcaquiz.reading.answer import read_answer
 
 
 def lookalikes(report: Report) -> Iterator[tuple[Result, int, Sheet]]:

@@ -9,10 +9,10 @@ from typing import Any
 
 from pcaquiz.collect.inbox import Inbox, Notice, Submission
 from pcaquiz.errors import Fault
-from pcaquiz.marking.answer import is_blank
 from pcaquiz.marking.marks import Mark, mark_sheet, rounded
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.quiz.people import Directory, Person, loose
+from pcaquiz.reading.answer import is_blank
 from pcaquiz.tables import plain
 
 Progress = Callable[[list[Any], str], Iterable[Any]]

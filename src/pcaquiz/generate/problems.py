@@ -13,10 +13,10 @@ import numpy as np
 from pcaquiz.errors import QuizError
 from pcaquiz.generate.data import deviations_for
 from pcaquiz.generate.matrices import pool
-from pcaquiz.pca.checks import unfair_parts
+from pcaquiz.parts import PARTS
+from pcaquiz.parts.checks import unfair_parts
 from pcaquiz.pca.given import Given
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.parts import PARTS
 from pcaquiz.pca.spectrum import Array
 from pcaquiz.quiz.exercise import Exercise, Recipe
 

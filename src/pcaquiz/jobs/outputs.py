@@ -17,9 +17,10 @@ from pcaquiz.lms import canvas, moodle, stack
 from pcaquiz.lms.export import Add
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.render.blocks import Document
-from pcaquiz.render.documents import blank_answers, model_answers, solution, worksheet
 from pcaquiz.render.formats import Renderer
+from pcaquiz.render.solutions import model_answers, solution
 from pcaquiz.render.view import View, views_of
+from pcaquiz.render.worksheets import blank_answers, worksheet
 
 ANSWER_TABLE = "answer-table.csv"
 _BATCH, _PDF_BATCH = 25, 100
@@ -36,8 +37,8 @@ class Folder:
         return self.path / kind / f"{file_stem(sheet.student, sheet.sheet)}.{suffix}"
 
 
-def _documents(sheet: Sheet, views: list[View]) -> list[tuple[str, Document]]:
-    return [("worksheets", worksheet(sheet, views)), ("solutions", solution(sheet, views))]
+def _documents(key: Key, sheet: Sheet, views: list[View]) -> list[tuple[str, Document]]:
+    return [("worksheets", worksheet(key, sheet, views)), ("solutions", solution(key, sheet, views))]
 
 
 @contextmanager
@@ -50,7 +51,7 @@ def _pages(folder: Folder, formats: list[str]) -> Iterator[Add]:
         # Someone may have typed into the blank file, so it is never replaced.
         if not (path := folder.file("worksheets", sheet, "json")).exists():
             write(path, _json(blank) + "\n")
-        for kind, document in _documents(sheet, views):
+        for kind, document in _documents(folder.key, sheet, views):
             if "md" in formats:
                 for name, text in renderer.markdown(document, path.stem).items():
                     write(folder.path / kind / name, text)
@@ -93,7 +94,7 @@ def _pdfs(folder: Folder, progress: Progress) -> None:
     batches = [sheets[at : at + _PDF_BATCH] for at in range(0, len(sheets), _PDF_BATCH)]
     with ThreadPoolExecutor(2) as pool:
         for batch in progress(batches, "Typesetting"):
-            pairs = [_documents(sheet, views_of(folder.key, sheet)) for sheet in batch]
+            pairs = [_documents(folder.key, sheet, views_of(folder.key, sheet)) for sheet in batch]
             runs = {
                 kind[0][0]: pool.submit(typeset, folder.renderer.tex([document for _, document in kind]))
                 for kind in zip(*pairs, strict=True)

@@ -7,7 +7,7 @@ from pcaquiz.collect.results import Progress, Report, no_progress
 from pcaquiz.errors import QuizError, unknown
 from pcaquiz.files import file_stem, one_line, write
 from pcaquiz.lms.gradebook import GRADEBOOKS
-from pcaquiz.render.documents import feedback_page
+from pcaquiz.render.feedback_page import feedback_page
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.report import marks_csv, report_page
 

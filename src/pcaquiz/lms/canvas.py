@@ -23,9 +23,9 @@ from pcaquiz.lms.export import (
     uniqueness_rules,
 )
 from pcaquiz.quiz.key import Key, Sheet
-from pcaquiz.render.documents import decimals_of
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.view import View
+from pcaquiz.render.worksheets import decimals_of
 
 # Canvas replaces a longer question with an error message.
 _LONGEST_TEXT = 16_000

@@ -10,12 +10,12 @@ from typing import IO
 
 from markupsafe import Markup
 
-from pcaquiz.pca.parts import PARTS, standard_value
+from pcaquiz.parts import PARTS, standard_value
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.render.blocks import Block, Figure, Grid, Paragraph
-from pcaquiz.render.documents import solution_blocks
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.questions import question_blocks
+from pcaquiz.render.solutions import solution_blocks
 from pcaquiz.render.view import View
 
 # Takes one sheet into an output.

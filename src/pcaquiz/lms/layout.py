@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pcaquiz.pca.parts import PARTS, Shape
+from pcaquiz.parts import PARTS, Shape
 from pcaquiz.quiz.key import Key, Sheet, asked_parts, part_letter
 
 

@@ -19,9 +19,9 @@ from pcaquiz.lms.export import (
     uniqueness_rules,
 )
 from pcaquiz.quiz.key import Key, Sheet
-from pcaquiz.render.documents import decimals_of
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.view import View
+from pcaquiz.render.worksheets import decimals_of
 
 # Moodle stores a question's mark, which is the sum of its weights, in five digits.
 _LARGEST_TOTAL = 50_000

@@ -8,9 +8,9 @@ from typing import Any
 from pcaquiz.collect.inbox import Inbox, Submission
 from pcaquiz.errors import Fault
 from pcaquiz.lms.layout import CodeFinder, box_count, nested, shapes, stack_input
-from pcaquiz.marking.grammar import Unreadable
 from pcaquiz.quiz.key import Sheet
 from pcaquiz.quiz.people import Person, kind_of, person_in
+from pcaquiz.reading.grammar import Unreadable
 from pcaquiz.tables import Row, Table, unguarded
 
 _GRADE = re.compile(r"[^/]{1,40}/(\d{1,9}[.,]?\d{0,9})")

@@ -9,14 +9,14 @@ from markupsafe import Markup
 from pcaquiz.errors import QuizError
 from pcaquiz.lms.export import asking, general_feedback
 from pcaquiz.lms.layout import stack_input
-from pcaquiz.pca.parts import PARTS, Part, Split, components, standard_value
+from pcaquiz.parts import PARTS, Part, Split, components, standard_value
 from pcaquiz.pca.spectrum import Array
 from pcaquiz.quiz.key import Sheet
 from pcaquiz.render.blocks import Grid
-from pcaquiz.render.documents import decimals_of
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.numbers import typed
 from pcaquiz.render.view import View
+from pcaquiz.render.worksheets import decimals_of
 
 
 class Input(NamedTuple):

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from pcaquiz.parts import Formula, Part, components, standard_value
+from pcaquiz.parts.mistakes import Mistake
+from pcaquiz.parts.tolerance import DEFAULT_TOLERANCE, within
 from pcaquiz.pca.lazy import lazy
-from pcaquiz.pca.mistakes import Mistake
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.parts import Formula, Part, components, standard_value
 from pcaquiz.pca.spectrum import SIGNS, Array
-from pcaquiz.pca.tolerance import DEFAULT_TOLERANCE, within
 
 
 class Comparison:

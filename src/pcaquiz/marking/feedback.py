@@ -9,7 +9,7 @@ import numpy as np
 
 from pcaquiz.files import one_line
 from pcaquiz.marking.marker import Verdict
-from pcaquiz.pca.parts import components, standard_value
+from pcaquiz.parts import components, standard_value
 from pcaquiz.pca.spectrum import Array, lengths, unit
 from pcaquiz.words import Words
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pcaquiz.pca.parts import Part
+from pcaquiz.parts import Part
 from pcaquiz.pca.spectrum import Array, Spectrum, lengths, unit
 
 # Columns closer than about 5 degrees count as parallel.

@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 
 from pcaquiz.marking import guards
-from pcaquiz.marking.answer import Answer, read_answer
 from pcaquiz.marking.comparison import Comparison
+from pcaquiz.parts import Part, components, in_working_order, standard_value
+from pcaquiz.parts.mistakes import MISTAKES, SHARES, Mistake
+from pcaquiz.parts.tolerance import Tolerances
 from pcaquiz.pca.lazy import lazy
-from pcaquiz.pca.mistakes import MISTAKES, SHARES, Mistake
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.parts import Part, components, in_working_order, standard_value
 from pcaquiz.pca.spectrum import Array
-from pcaquiz.pca.tolerance import Tolerances
 from pcaquiz.quiz.exercise import Rules
 from pcaquiz.quiz.key import Problem
+from pcaquiz.reading.answer import Answer, read_answer
 
 
 @dataclass

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from pcaquiz.marking.answer import uses_decimal_commas
 from pcaquiz.marking.feedback import feedback
 from pcaquiz.marking.marker import Marker
 from pcaquiz.quiz.exercise import Rules
 from pcaquiz.quiz.key import Key, Problem, Sheet
+from pcaquiz.reading.answer import uses_decimal_commas
 from pcaquiz.words import Words
 
 Answers = Mapping[str, Any]

@@ -11,10 +11,10 @@ from msgspec.structs import asdict, replace
 
 from pcaquiz.errors import QuizError, unknown
 from pcaquiz.files import about, decode, one_line, read_bytes
-from pcaquiz.pca.checks import check_asked, check_solvable
+from pcaquiz.parts.checks import check_asked, check_solvable
+from pcaquiz.parts.mistakes import SHARES
+from pcaquiz.parts.tolerance import DEFAULT_TOLERANCE
 from pcaquiz.pca.given import Divisor, Given, as_text, check_given
-from pcaquiz.pca.mistakes import SHARES
-from pcaquiz.pca.tolerance import DEFAULT_TOLERANCE
 from pcaquiz.words import Words
 
 Level = Literal["easy", "standard", "hard"]

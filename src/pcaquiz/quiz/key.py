@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from pcaquiz.errors import QuizError
 from pcaquiz.files import MAX_BYTES, about, read_bytes, replacing
-from pcaquiz.pca.checks import check_asked
+from pcaquiz.parts.checks import check_asked
 from pcaquiz.pca.given import Given, check_given
 from pcaquiz.quiz.exercise import Exercise, Points, check_exercise
 from pcaquiz.words import Words, languages, words_in
@@ -41,6 +41,11 @@ class Key(Struct, kw_only=True):
     format: int = FORMAT
     lang: str = "en"
     seed: int | None = None
+    # The teacher's heading for every page and LMS question.
+    title: str = ""
+    note: str = ""
+    # Whether printed worksheets leave room for working.
+    space: bool = False
     # Each exercise as it was when the quiz was made, for wording, marking rules and late students.
     exercises: dict[str, Exercise] = field(default_factory=dict)
     sheets: list[Sheet]

@@ -122,3 +122,7 @@ class Document:
     fields: list[tuple[str, str]]
     blocks: list[Block] = field(default_factory=list)
     code: str = ""
+    # The name or id that every printed page carries.
+    owner: str = ""
+    # The teacher's own line under the title.
+    note: str = ""

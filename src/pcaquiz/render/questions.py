@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from pcaquiz.marking.marks import rounded
+from pcaquiz.parts import PARTS, Shape
 from pcaquiz.pca.exact import Matrix, Vector
-from pcaquiz.pca.parts import PARTS, Shape
 from pcaquiz.quiz.key import part_letter
 from pcaquiz.render.blocks import Block, Box, Figure, Formula, Grid, Heading, Paragraph, Table, inline
 from pcaquiz.render.figures import scatter

@@ -2,8 +2,8 @@
 
 from functools import cache, lru_cache
 
+from pcaquiz.parts.tolerance import Tolerances
 from pcaquiz.pca.exact import Exact
-from pcaquiz.pca.tolerance import Tolerances
 from pcaquiz.quiz.exercise import Exercise
 from pcaquiz.quiz.key import Key, Problem, Sheet
 from pcaquiz.render.blocks import Paragraph, Text, say

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from pcaquiz.parts import PARTS, Formula, Part, standard_value
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.parts import PARTS, Formula, Part, standard_value
 from pcaquiz.pca.spectrum import Array
 
 DEFAULT_TOLERANCE = 0.01

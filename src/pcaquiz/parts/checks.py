@@ -5,12 +5,12 @@ from collections.abc import Collection
 import numpy as np
 
 from pcaquiz.errors import QuizError, unknown
+from pcaquiz.parts import PARTS, Part, in_working_order, standard_value
+from pcaquiz.parts.mistakes import MISTAKES
+from pcaquiz.parts.tolerance import Tolerances, tolerance_of, within
 from pcaquiz.pca.given import MAX_MAGNITUDE, Given
-from pcaquiz.pca.mistakes import MISTAKES
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.parts import PARTS, Part, in_working_order, standard_value
 from pcaquiz.pca.spectrum import Array
-from pcaquiz.pca.tolerance import Tolerances, tolerance_of, within
 
 _MOST_DECIMALS = 15
 

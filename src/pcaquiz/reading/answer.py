@@ -1,17 +1,17 @@
 """One part's answer, from whatever nesting of lists, numbers and text it came in."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from pcaquiz.marking.grammar import Tree, Unreadable
-from pcaquiz.marking.notation import pieces, read_text, shows_decimal_commas, wrong_shape
-from pcaquiz.marking.shorthand import read_shorthand
-from pcaquiz.pca.parts import Part, Shape
+from pcaquiz.parts import Part, Shape
 from pcaquiz.pca.spectrum import Array
+from pcaquiz.reading.grammar import Tree, Unreadable
+from pcaquiz.reading.notation import pieces, read_text, shows_decimal_commas, wrong_shape
+from pcaquiz.reading.shorthand import read_shorthand
 
 # Faults of the whole text, which cutting it into pieces must not hide.
 _WHOLE = {f"unreadable.{cause}" for cause in ("length", "nesting", "rows-or-columns", "comma", "date")}
@@ -50,7 +50,9 @@ def as_typed(typed: Any) -> str:
     return ("; " if nested else ", ").join(as_typed(item) or "_" for item in typed)
 
 
-def read_answer(typed: Any, part: Part, shape: Shape, decimal_commas: Callable[[], bool]) -> Answer:
+def read_answer(
+    typed: Any, part: Part, shape: Shape, decimal_commas: Callable[[], bool], variables: Sequence[str] = ()
+) -> Answer:
     """`decimal_commas` is asked only where a comma is in doubt, as in 1,234."""
     reader = _Reader(part, decimal_commas)
     return Answer(part.turned(np.array(reader.read(typed, shape), dtype=float)), reader.faults)
@@ -94,13 +96,13 @@ class _Reader:
         raise wrong_shape(shape)
 
     def _text(self, text: str, shape: Shape) -> Tree:
-        of_vectors = self.part.name == "eigenvectors"
+        of_vectors = self.part.lists_vectors
         try:
             return read_text(text, shape, False, of_vectors)
         except Unreadable as fault:
             if fault.key == "unreadable.comma" and self.decimal_commas():
                 return read_text(text, shape, True, of_vectors)
-            if shape and (values := read_shorthand(text, self.part.name, shape[0])):
+            if shape and (values := read_shorthand(text, self.part.shorthand, shape[0])):
                 return values
             raise
 

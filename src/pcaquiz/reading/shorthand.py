@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pcaquiz.marking.grammar import Tree, Unreadable
-from pcaquiz.marking.notation import MAX_CHARACTERS, read_text
-from pcaquiz.marking.spelling import respell
+from pcaquiz.reading.grammar import Tree, Unreadable
+from pcaquiz.reading.notation import MAX_CHARACTERS, read_text
+from pcaquiz.reading.spelling import respell
 
 # Respelling has turned the word "root" into √.
 _DOUBLE = re.compile(r" *\( *(?:[2二]?重[解根]|(?:double|repeated)(?: √)?|twice|multiplicity 2) *\)", re.IGNORECASE)
@@ -15,14 +15,14 @@ _PLUS_MINUS = re.compile(r"±|\\pm|\+/-")
 _VARIABLE = re.compile(r"\\?lambda|λ|(?<![a-z])[xt](?![a-z])")
 
 
-def read_shorthand(text: str, part: str, count: int) -> Tree | None:
+def read_shorthand(text: str, shorthand: str | None, count: int) -> Tree | None:
     """The part's `count` numbers, or None where the text is no shorthand for them."""
     if len(text) > MAX_CHARACTERS:
         return None
     text = respell(text)
-    if part == "characteristic" and _VARIABLE.search(text):
+    if shorthand == "polynomial" and _VARIABLE.search(text):
         return _coefficients(re.sub(r"= *0$", "", text), count)
-    for spelling in _eigenvalues(text) if part == "eigenvalues" else ():
+    for spelling in _eigenvalues(text) if shorthand == "roots" else ():
         try:
             return read_text(spelling, (count,))
         except Unreadable:

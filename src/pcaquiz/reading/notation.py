@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from pcaquiz.marking.grammar import Column, Parser, Tree, Unreadable, tokens_of
-from pcaquiz.marking.spelling import respell
-from pcaquiz.pca.parts import Shape
+from pcaquiz.parts import Shape
+from pcaquiz.reading.grammar import Column, Parser, Tree, Unreadable, tokens_of
+from pcaquiz.reading.spelling import respell
 
 MAX_CHARACTERS = 2000
 

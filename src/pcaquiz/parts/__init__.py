@@ -34,6 +34,14 @@ class Part:
     implies: Callable[[Numeric, Array], Array] | None = None
     # The earlier part that this one may merely repeat.
     copies: str | None = None
+    # Whether each typed row is a vector, which the solver holds as a column.
+    lists_vectors: bool = False
+    # A way to write the whole answer that means something for this part alone.
+    shorthand: Literal["polynomial", "roots"] | None = None
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self.axes in ("vv", "kk")
 
     @lazy
     def is_basis(self) -> bool:
@@ -54,7 +62,7 @@ class Part:
 
     def turned(self, value: Array) -> Array:
         """Between the layout that is typed and the solver's: eigenvectors are typed as rows but held as columns."""
-        return value.T if self.name == "eigenvectors" else value
+        return value.T if self.lists_vectors else value
 
 
 def _by_shortcut(w: Numeric) -> Any:
@@ -90,9 +98,9 @@ _TABLE = [
     Part("correlation", "vv", "off-diagonal"),
     Part("variance_along", "", needs="direction"),
     Part("error_matrix", "vv", "pair", "data"),
-    Part("characteristic", "c", "coefficient"),
-    Part("eigenvalues", "k", routes=(lambda w: w.spectrum.values,)),
-    Part("eigenvectors", "kv", "column"),
+    Part("characteristic", "c", "coefficient", shorthand="polynomial"),
+    Part("eigenvalues", "k", routes=(lambda w: w.spectrum.values,), shorthand="roots"),
+    Part("eigenvectors", "kv", "column", lists_vectors=True),
     Part("P", "vk", "column", copies="eigenvectors"),
     Part("angle", "", routes=(_by_cosine, _by_sine)),
     Part("scores", "nk", "column", "points", implies=_from_scores),

@@ -4,8 +4,8 @@ from helpers import DOUBLE, A, B, C, mark, outcome
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pcaquiz.marking.grammar import Unreadable
-from pcaquiz.marking.notation import read_text
+from pcaquiz.reading.grammar import Unreadable
+from pcaquiz.reading.notation import read_text
 from pcaquiz.words import languages, words_in
 
 READABLE = [

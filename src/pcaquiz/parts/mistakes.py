@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pcaquiz.parts import Formula
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.parts import Formula
 from pcaquiz.pca.spectrum import ORDERS, SIGNS, Array, lengths, unit
 
 SHARES = {

@@ -1,0 +1,21 @@
+"""What several commands share."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+LANG = Option(metavar="en|ja", help="The language of all that students read.")
+Level = Annotated[str | None, Option(metavar="easy|standard|hard", help="How large the numbers are.")]
+Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same problems. [default: random]")]
+Templates = Annotated[Path | None, Option(metavar="DIR", help="Your own templates, used before the bundled ones.")]
+_SHOWN_PROGRESS = 100
+
+
+def progress(items: list[Any], label: str) -> Iterator[Any]:
+    is_long = len(items) >= _SHOWN_PROGRESS or label == "Typesetting"
+    with typer.progressbar(items, label=label, file=sys.stderr, hidden=not (is_long and sys.stderr.isatty())) as bar:
+        yield from bar

@@ -1,0 +1,39 @@
+"""The command solve."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import pcaquiz
+from pcaquiz.cli.options import LANG
+
+
+def solve(
+    matrix: Annotated[str | None, Option(metavar="ROWS", help='A covariance matrix, such as "5 2; 2 2".')] = None,
+    data: Annotated[Path | None, Option(metavar="FILE", help="A CSV or XLSX table, a row per observation.")] = None,
+    mean: Annotated[str | None, Option(metavar="ROW", help='With --matrix: the mean, such as "3 4".')] = None,
+    observations: Annotated[str | None, Option(metavar="ROWS", help='Rows to score, such as "4 6; 1 5".')] = None,
+    divisor: Annotated[str, Option(metavar="n|n-1", help="The covariance's divisor, with --data.")] = "n",
+    standardize: Annotated[bool, Option("--standardize", help="Analyse the correlation matrix.")] = False,
+    parts: Annotated[str, Option(metavar="P,P", help="The parts to work, such as eigenvalues,P,angle.")] = "",
+    lang: Annotated[str, LANG] = "en",
+    format: Annotated[str | None, Option(metavar="F", help="text, md, tex, html or pdf. [default: text]")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write to a file, whose suffix sets the format.")] = None,
+) -> None:
+    """Work out your own matrix or data, step by step."""
+    solution = pcaquiz.solve(
+        matrix,
+        data=data,
+        mean=mean,
+        observations=observations,
+        divisor=divisor,
+        standardize=standardize,
+        parts=parts.replace(",", " ").split(),
+        lang=lang,
+    )
+    if out:
+        solution.save(out, format)
+        print(f"Wrote {out}.")
+    else:
+        print(solution.render(format or "text"), end="")

@@ -1,0 +1,18 @@
+"""The top of a student's page: what it is, and whose."""
+
+from pcaquiz.quiz.key import Key, Sheet
+from pcaquiz.render.blocks import Document
+from pcaquiz.render.questions import points_text
+
+
+def headed(key: Key, kind: str, code: str, student: str | None, name: str, total: str) -> Document:
+    """An empty document. `kind` is worksheet, solution or feedback."""
+    words = key.words
+    fields = [("name", name), ("student", student or ""), ("code", code), ("total", total)]
+    kept = [(words(f"sheet.{label}"), value) for label, value in fields if value or kind == "worksheet"]
+    title = words(f"sheet.{kind}-of", title=key.title) if key.title else words(f"sheet.{kind}")
+    return Document(title, kept, code=code, owner=name or student or "", note=key.note)
+
+
+def for_sheet(key: Key, kind: str, sheet: Sheet) -> Document:
+    return headed(key, kind, sheet.sheet, sheet.student, sheet.name, points_text(key.words, sheet.max_points))

@@ -1,0 +1,1 @@
+"""From pictures of paper to submissions."""
