@@ -1,6 +1,10 @@
 """The files that an LMS's gradebook imports. Students with no mark are left out, so that no grade is wiped."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 from pcaquiz.collect.results import Report, Result
+from pcaquiz.errors import unknown
 from pcaquiz.marking.marks import rounded
 from pcaquiz.quiz.key import part_title
 from pcaquiz.render.escapes import lms_html
@@ -47,3 +51,21 @@ def canvas_gradebook(report: Report, item: str, maximum: float) -> bytes:
 
 
 GRADEBOOKS = {"moodle": moodle_gradebook, "canvas": canvas_gradebook}
+
+
+def gradebook_files(
+    report: Report,
+    gradebook: str | Path,
+    *,
+    item: str | None,
+    maximum: float | None,
+    page_of: Callable[[Result], bytes],
+    folder: Path,
+) -> tuple[dict[str, bytes], list[str]]:
+    """The files to write into `folder`, by name, and what the teacher should know before importing them."""
+    if gradebook not in GRADEBOOKS:
+        raise unknown("gradebook", str(gradebook), GRADEBOOKS)
+    maximum = maximum or report.item_maximum or report.key.sheets[0].max_points
+    name = f"gradebook-{gradebook}.csv"
+    content = GRADEBOOKS[str(gradebook)](report, item or "PCA quiz", maximum)
+    return {name: content}, [f"{folder / name} has grades out of {maximum:g}; --max-grade sets another maximum."]

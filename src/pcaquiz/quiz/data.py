@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from pcaquiz.errors import QuizError
@@ -9,6 +11,7 @@ from pcaquiz.files import about, one_line, read_bytes
 from pcaquiz.pca.given import MAX_ROWS, Number
 from pcaquiz.quiz.people import kind_of
 from pcaquiz.tables import Row, plain, read_tables, unguarded
+from pcaquiz.words import Words
 
 _NUMERIC = re.compile(r"[+-]?(\d[\d,]*\.?\d*|\.\d+)([eE][+-]?\d+|/\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
@@ -32,6 +35,17 @@ def _is_number(cell: str) -> bool:
 
 def _score(row: Row) -> int:
     return sum(map(_is_number, row[:100]))
+
+
+@dataclass
+class Data:
+    rows: list[list[Number]]
+    names: list[str]
+    notes: list[str]
+
+
+def load_data(path: Path, columns: Sequence[str], words: Words) -> Data:
+    return Data(*read_data(path), [])
 
 
 def read_data(path: Path) -> tuple[list[list[Number]], list[str]]:

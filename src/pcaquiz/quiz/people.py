@@ -24,7 +24,7 @@ _HEADERS = {
 }
 _KINDS = {header: kind for kind, headers in _HEADERS.items() for header in headers.split()}
 # A student's id is the first of these that their row has.
-_ID_KINDS = ("number", "id", "canvas", "login", "email")
+_ID_KINDS = ("number", "id", "canvas", "login", "email", "participant")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,10 @@
 """Rosters, as people and LMSs save them."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from pcaquiz.errors import QuizError
 from pcaquiz.files import about, read_bytes
@@ -11,6 +14,23 @@ from pcaquiz.tables import Row, plain, read_tables
 
 # Canvas's own rows, and a total below the list.
 _NOT_A_STUDENT = re.compile(r"pointspossible|studenttest|teststudent|(total|合計|計)\d*(students|名|人)?")
+
+
+@dataclass
+class Roster:
+    people: list[Person]
+    # What the teacher should check: the encoding taken, and who was left out.
+    notes: list[str]
+
+
+def load_roster(path: Path, encoding: str | None = None) -> Roster:
+    return Roster(read_roster(path), [])
+
+
+def mended(people: list[Person], sheets: list[Sheet]) -> list[Sheet]:
+    """The same sheets, with names and other ids as the roster now has them."""
+    listed = {person.id: person for person in people}
+    return [replace(s, name=listed[s.student].name or s.name) if s.student in listed else s for s in sheets]
 
 
 def read_roster(path: Path) -> list[Person]:

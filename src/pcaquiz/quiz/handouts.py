@@ -1,0 +1,45 @@
+"""Getting each student their own file: through a Moodle Assignment, or by mail merge."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable
+
+from pcaquiz.quiz.people import Person
+from pcaquiz.tables import csv_bytes
+
+# Moodle makes this a folder, or the start of a file's name.
+_SUBMITTER = re.compile(r"(?:^|[/\\])([^/\\]{0,300}?)_(\d{1,18})_assignsubmission_")
+
+
+def submitter(source: str) -> Person | None:
+    """Whose folder of a Moodle Assignment's download a file lies in."""
+    match = _SUBMITTER.search(source)
+    return Person({"participant": f"Participant {match[2]}"}, match[1]) if match else None
+
+
+def assignment_zip(files: Iterable[tuple[Person, str, bytes]]) -> bytes | None:
+    """The zip for "Upload multiple feedback files in a zip", or None if nobody has a participant number."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        for person, name, content in files:
+            if "participant" in person.ids:
+                # Moodle splits the folder's name at underscores, and reads only the number.
+                label = " ".join(re.findall(r"[^\W_]+", person.name))[:60] or "Participant"
+                number = person.ids["participant"].rpartition(" ")[2]
+                # A member with no date keeps the zip the same from run to run.
+                member = zipfile.ZipInfo(f"{label}_{number}_assignsubmission_file/{name}")
+                member.external_attr = 0o644 << 16
+                archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+        is_empty = not archive.namelist()
+    return None if is_empty else out.getvalue()
+
+
+def mail_merge(files: Iterable[tuple[Person, str]]) -> bytes | None:
+    """A row for each student and file, or None if nobody has an e-mail address."""
+    rows = [[person.name, _address(person), name] for person, name in files]
+    return csv_bytes([["name", "email", "file"], *rows]) if any(address for _, address, _ in rows) else None
+
+
+def _address(person: Person) -> str:
+    return person.ids.get("email") or next((text for text in person.ids.values() if "@" in text), "")
