@@ -126,3 +126,5 @@ class Document:
     owner: str = ""
     # The teacher's own line under the title.
     note: str = ""
+    # Whether a printed worksheet leaves room for working under each part.
+    space: bool = False

@@ -11,7 +11,8 @@ def headed(key: Key, kind: str, code: str, student: str | None, name: str, total
     fields = [("name", name), ("student", student or ""), ("code", code), ("total", total)]
     kept = [(words(f"sheet.{label}"), value) for label, value in fields if value or kind == "worksheet"]
     title = words(f"sheet.{kind}-of", title=key.title) if key.title else words(f"sheet.{kind}")
-    return Document(title, kept, code=code, owner=name or student or "", note=key.note)
+    space = key.space and kind == "worksheet"
+    return Document(title, kept, code=code, owner=name or student or "", note=key.note, space=space)
 
 
 def for_sheet(key: Key, kind: str, sheet: Sheet) -> Document:
