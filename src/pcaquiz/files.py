@@ -2,11 +2,10 @@
 
 import io
 import re
-import sqlite3
 import unicodedata
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from pcaquiz.errors import Fault, QuizError
@@ -28,15 +27,23 @@ def read_bytes(path: Path) -> bytes:
     raise Fault("file.too-large")
 
 
-def decode(data: bytes) -> str:
+def encoding_of(data: bytes, threshold: float = 99) -> str:
+    """`threshold` is how much noise a reading may hold. Mathematics looks like noise, so by default any passes."""
     from charset_normalizer import from_bytes
 
-    # Mathematics looks like noise to the library, so its ranking may neither drop a reading nor outvote valid UTF-8.
-    matches = from_bytes(data, threshold=99, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"])
+    matches = from_bytes(data, threshold=threshold, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"])
+    # The library's ranking must not outvote valid UTF-8.
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise Fault("file.not-text")
-    return str(match)
+    return match.encoding
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    try:
+        return data.decode(encoding or encoding_of(data)).removeprefix("\ufeff")
+    except UnicodeError:
+        raise Fault("file.not-text") from None
 
 
 def open_zip(data: bytes) -> zipfile.ZipFile:
@@ -72,21 +79,25 @@ def replacing(path: Path) -> Iterator[io.BufferedWriter]:
         with draft.open("wb") as file:
             yield file
         draft.replace(path)
+    except OSError as error:
+        # A full disk's error names no file.
+        error.filename = error.filename or str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Wait for any other run in this folder. SQLite's lock is portable, and dies with its process."""
+    """Wait for any other run in this folder. The lock dies with its process."""
+    from filelock import FileLock, Timeout
+
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        with closing(sqlite3.connect(folder / ".lock", timeout=_LOCK_SECONDS)) as lock:
-            lock.execute("PRAGMA journal_mode = OFF")
-            lock.execute("BEGIN EXCLUSIVE")
+        with FileLock(folder / ".lock", timeout=_LOCK_SECONDS):
             yield
-    except sqlite3.Error as error:
-        raise QuizError(f"{folder}: cannot lock the folder ({error})") from None
+    except Timeout:
+        raise QuizError(f"{folder}: another run has been using the folder for ten minutes") from None
 
 
 def one_line(text: str) -> str:

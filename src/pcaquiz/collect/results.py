@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
@@ -34,6 +34,16 @@ class Result:
     points: float
     # False for an attempt that the same student bettered.
     counts: bool = False
+    # The marks and their sum before any adjustment, or None where the teacher changed nothing.
+    automatic: list[dict[str, Mark]] | None = None
+    automatic_points: float | None = None
+    # The teacher's comments, on the whole and by (problem index, part name).
+    comment: str = ""
+    comments: dict[tuple[int, str], str] = field(default_factory=dict)
+    # For paper, a PNG of each box, by names such as 0.P.1.0.
+    pictures: dict[str, bytes] = field(default_factory=dict)
+    # Why the mark is held back until the teacher decides. Such a result never counts.
+    waits: str = ""
 
     @property
     def max_points(self) -> float:
@@ -61,6 +71,10 @@ class Report:
     @property
     def counted(self) -> list[Result]:
         return [result for result in self.results if result.counts]
+
+    @property
+    def waiting(self) -> list[Result]:
+        return [result for result in self.results if result.waits]
 
     def unreadable(self) -> list[tuple[Result, int, str, Mark]]:
         return [(r, i, name, mark) for r in self.results for i, name, mark in r.parts() if mark.status == "unreadable"]
