@@ -8,6 +8,8 @@ from markupsafe import escape
 
 from pcaquiz.files import one_line
 
+# What starts text that needs a font of its own, and so LuaLaTeX.
+OTHER_SCRIPT = r"\script{"
 _TEX = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
 from pathlib import Path
@@ -13,7 +14,8 @@ from markupsafe import Markup
 from pcaquiz.errors import QuizError
 from pcaquiz.files import one_line
 from pcaquiz.render import escapes
-from pcaquiz.render.blocks import Document, Drawing, Text
+from pcaquiz.render.blocks import Document, Drawing, Figure, Text
+from pcaquiz.render.mathml import mathml
 from pcaquiz.words import TEMPLATES, Words
 
 _TEX_SYNTAX: dict[str, Any] = {
@@ -26,22 +28,6 @@ _TEX_SYNTAX: dict[str, Any] = {
 }
 _SAFE = (Markup, int, float)
 _cached = lru_cache(maxsize=4096)
-
-
-@_cached
-def mathml(tex: str, display: str = "inline") -> str:
-    from latex2mathml.converter import convert
-
-    # Browsers space a sign like a subtraction, and stretch a bracket to its whole row, unless each is grouped.
-    tex = re.sub(r"(?:(?<=[(=,] )|(?<=\()|(?<=approx ))-", "{-}", tex)
-    tex = re.sub(r"\\begin\{([pv])matrix\}(.*?)\\end\{.matrix\}", _fenced, tex, flags=re.DOTALL)
-    markup = convert(tex, display=display).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
-    return markup.replace("<mrow><mo>&#x02212;</mo></mrow>", '<mo form="prefix">&#x02212;</mo>')
-
-
-def _fenced(matrix: re.Match[str]) -> str:
-    left, right = "()" if matrix[1] == "p" else "||"
-    return rf"\left{left}\begin{{matrix}}{matrix[2]}\end{{matrix}}\right{right}"
 
 
 def _markdown_math(tex: str) -> str:
@@ -58,6 +44,58 @@ def _spaced(markdown: str) -> str:
     return "".join(pieces)
 
 
+@dataclass(frozen=True)
+class Format:
+    """How the templates in one folder show text and mathematics."""
+
+    # Escapes plain text, given the quiz's language.
+    plain: Callable[[str, str], str]
+    inline: Callable[[str], str]
+    display: Callable[[str], str]
+    # The template for a whole document, if the format gives each student a file.
+    page: str = ""
+    # A template whose output the page gets as `body`.
+    body: str = ""
+    # Whether figures are SVG files beside the page.
+    links_figures: bool = False
+    # A last pass over a paragraph's text and mathematics together.
+    whole_text: Callable[[str], str] = str
+    jinja_syntax: dict[str, Any] = field(default_factory=dict)
+
+
+# By the name of the templates' folder, which is also a page's suffix.
+_FORMATS = {
+    "md": Format(
+        plain=lambda text, _: escapes.markdown(text),
+        inline=lambda tex: f"${_markdown_math(tex)}$",
+        display=_markdown_math,
+        page="md/document.md",
+        links_figures=True,
+        whole_text=_spaced,
+    ),
+    "tex": Format(
+        plain=lambda text, lang: escapes.latex(text, japanese=lang == "ja"),
+        inline="${}$".format,
+        display=str,
+        page="tex/document.tex",
+        body="tex/body.tex",
+        jinja_syntax=_TEX_SYNTAX,
+    ),
+    "html": Format(
+        plain=lambda text, _: escape(escapes.clean(text)),
+        inline=mathml,
+        display=lambda tex: mathml(tex, "block"),
+        page="html/page.html",
+    ),
+    "lms": Format(
+        plain=lambda text, _: escapes.lms_html(text),
+        inline=lambda tex: rf"\({escape(tex, False)}\)",
+        display=lambda tex: rf"\[{escape(tex, False)}\]",
+    ),
+}
+PAGE_FORMATS = [name for name, format in _FORMATS.items() if format.page]
+
+
 class Renderer:
     """`folder` holds a teacher's own templates, laid out like the bundled ones. Any that it lacks are bundled."""
 
@@ -67,30 +105,15 @@ class Renderer:
         self.words = words
         self.loader = FileSystemLoader([*filter(None, [folder]), TEMPLATES])
         self.svg, self.template = _cached(self._svg), _cached(self._template)
-        japanese = words.lang == "ja"
-        html = self._environment(lambda text: escape(escapes.clean(text)), mathml, lambda tex: mathml(tex, "block"))
-        self.environments = {
-            "html": html,
-            "md": self._environment(escapes.markdown, lambda tex: f"${_markdown_math(tex)}$", _markdown_math, _spaced),
-            "tex": self._environment(lambda text: escapes.latex(text, japanese), "${}$".format, str, **_TEX_SYNTAX),
-            "lms": self._environment(
-                escapes.lms_html, lambda tex: rf"\({escape(tex, False)}\)", lambda tex: rf"\[{escape(tex, False)}\]"
-            ),
-        }
+        self.environments = {name: self._environment(format) for name, format in _FORMATS.items()}
 
-    def _environment(
-        self,
-        plain: Callable[[str], str],
-        inline: Callable[[str], str],
-        display: Callable[[str], str],
-        whole_text: Callable[[str], str] = str,
-        **syntax: Any,
-    ) -> Environment:
-        plain = _cached(plain)
+    def _environment(self, format: Format) -> Environment:
+        plain = _cached(lambda text: format.plain(text, self.words.lang))
 
         @_cached
         def text(pieces: Text) -> Markup:
-            return Markup(whole_text("".join([inline(p) if at % 2 else plain(p) for at, p in enumerate(pieces)])))
+            shown = [format.inline(piece) if at % 2 else plain(piece) for at, piece in enumerate(pieces)]
+            return Markup(format.whole_text("".join(shown)))
 
         def finalize(value: object) -> object:
             return value if type(value) in _SAFE else plain(str(value))
@@ -104,13 +127,13 @@ class Renderer:
             lstrip_blocks=True,
             keep_trailing_newline=True,
             auto_reload=False,
-            **syntax,
+            **format.jinja_syntax,
         )
         environment.filters |= {
             "text": text,
             "math": _cached(lambda tex: text(("", tex))),
             "cells": lambda row: Markup(f"<td>{'</td><td>'.join(map(text, row))}</td>"),
-            "display": lambda tex: Markup(display(tex)),
+            "display": lambda tex: Markup(format.display(tex)),
             "svg": lambda drawing: Markup(self.svg(drawing)),
             "coordinates": lambda points: Markup(" ".join([f"{x},{y}" for x, y in points])),
             "xml": lambda text: Markup(escape(one_line(text))),
@@ -134,17 +157,28 @@ class Renderer:
     def _svg(self, drawing: Drawing) -> str:
         return self.render("html/figure.svg", drawing=drawing)
 
+    def page(self, format: str, documents: list[Document], **context: object) -> str:
+        """The text of one file. Only TeX shows more than one document."""
+        entry = _FORMATS[format]
+        context = {"document": documents[0], "documents": documents, "blank": None, "figure_files": {}} | context
+        if entry.body:
+            body = self.render(entry.body, **context)
+            context |= {"body": Markup(body), "other_scripts": escapes.OTHER_SCRIPT in body}
+        return self.render(entry.page, **context)
+
+    def files(self, format: str, document: Document, stem: str, **context: object) -> dict[str, str]:
+        """A document's page, and then any figures that it links to, by file name."""
+        figures = [block for block in document.blocks if isinstance(block, Figure) and _FORMATS[format].links_figures]
+        names = {figure.drawing: f"{stem}-{number}.svg" for number, figure in enumerate(figures, 1)}
+        page = self.page(format, [document], figure_files=names, **context)
+        return {f"{stem}.{format}": page} | {name: self.svg(drawing) for drawing, name in names.items()}
+
     def html(self, document: Document, blank: object = None) -> str:
         """With `blank`, an empty answers file, the page can be filled in and saved."""
-        return self.render("html/page.html", document=document, blank=blank)
+        return self.page("html", [document], blank=blank)
 
     def markdown(self, document: Document, stem: str | None) -> dict[str, str]:
-        """The Markdown file and its figures, by file name. With no `stem` the figures are left out."""
-        figures = [block for block in document.blocks if block.kind == "figure" and stem]
-        names = {figure.drawing: f"{stem}-{number}.svg" for number, figure in enumerate(figures, 1)}  # type: ignore[union-attr]
-        text = self.render("md/document.md", document=document, figure_files=names)
-        return {f"{stem}.md": text} | {name: self.svg(drawing) for drawing, name in names.items()}
+        return self.files("md", document, stem) if stem else {"": self.page("md", [document])}
 
     def tex(self, documents: list[Document]) -> str:
-        body = self.render("tex/body.tex", documents=documents)
-        return self.render("tex/document.tex", body=Markup(body), other_scripts=r"\script{" in body)
+        return self.page("tex", documents)
