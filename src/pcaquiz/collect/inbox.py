@@ -1,8 +1,9 @@
 """What has been read from a class's files, before any of it is marked."""
 
+import hashlib
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from pcaquiz.errors import Fault
 from pcaquiz.files import one_line
@@ -42,6 +43,28 @@ class Submission:
 class Notice:
     source: str
     reason: str
+    # Whose it probably is.
+    student: str = ""
+    # What an adjustment calls it. Empty where only mending its cause will clear it.
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """A row of the teacher's table, as typed."""
+
+    student: str
+    part: str
+    answer: str = ""
+    points: str = ""
+    comment: str = ""
+    source: str = field(default="", compare=False)
+
+
+class File(NamedTuple):
+    digest: bytes
+    # Enough of the file to guess whose it is, should it be broken.
+    start: bytes
 
 
 @dataclass
@@ -55,6 +78,16 @@ class Inbox:
     # From an LMS export: what the quiz or question is worth there, and whether it holds other questions.
     item_maximum: float | None = None
     other_questions: bool = False
+    adjustments: list[Adjustment] = field(default_factory=list)
+    files: dict[str, File] = field(default_factory=dict)
+
+    def saw(self, source: str, data: bytes) -> None:
+        """Note a file that was opened. The source of whatever is read from it starts with this one."""
+        self.files[one_line(source)] = File(hashlib.sha256(data).digest(), data[:2000])
+
+    def file_of(self, source: str) -> str:
+        source = one_line(source)
+        return next((source[:end] for end in range(len(source), 0, -1) if source[:end] in self.files), source)
 
     def reject(self, source: str, fault: Fault) -> None:
         self.rejected.append(Notice(one_line(source), one_line(fault.say(self.key.words))))
