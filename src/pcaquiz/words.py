@@ -1,30 +1,40 @@
-"""The message catalogues: one TOML file for each language, in templates/messages."""
+"""The message catalogues: TOML files for each language, in templates/messages."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 TEMPLATES = Path(str(files("pcaquiz.templates")))
+# The section that translates the bundled exercises. Its keys are their English texts.
+GLOSSARY = "glossary."
 
 
+@cache
 def languages() -> list[str]:
     return sorted({path.name.split(".")[0] for path in (TEMPLATES / "messages").glob("*.toml")})
 
 
-class Words:
-    """One language's messages, by keys such as `sheet.name`."""
+@cache
+def catalogue(lang: str) -> dict[str, str]:
+    """The bundled texts, by keys such as `sheet.name`."""
+    return {
+        f"{section}.{name}": text
+        for path in sorted((TEMPLATES / "messages").glob(f"{lang}.*toml"))
+        for section, texts in tomllib.loads(path.read_text("utf-8")).items()
+        for name, text in texts.items()
+    }
 
-    def __init__(self, lang: str) -> None:
+
+class Words:
+    """One language's messages, with a teacher's own `wording` in place of some."""
+
+    def __init__(self, lang: str, wording: Mapping[str, str]) -> None:
+        texts = {**catalogue(lang), **wording}
         self.lang = lang
-        self.glossary: dict[str, str] = {}
-        self.messages: dict[str, str] = {}
-        for path in sorted((TEMPLATES / "messages").glob(f"{lang}.*toml")):
-            sections = tomllib.loads(path.read_text("utf-8"))
-            self.glossary |= sections.pop("glossary", {})
-            self.messages |= {
-                f"{section}.{name}": text for section, texts in sections.items() for name, text in texts.items()
-            }
+        self.messages = {key: text for key, text in texts.items() if not key.startswith(GLOSSARY)}
+        self.glossary = {key.removeprefix(GLOSSARY): text for key, text in texts.items() if key.startswith(GLOSSARY)}
 
     def __call__(self, key: str, /, **values: object) -> str:
         return self.messages[key] % values
@@ -44,5 +54,6 @@ class Words:
 
 
 @cache
-def words_in(lang: str) -> Words:
-    return Words(lang)
+def words_in(lang: str, *wording: tuple[str, str]) -> Words:
+    """Always the same object for the same texts, since what is written with them is cached by it."""
+    return Words(lang, dict(wording))

@@ -110,7 +110,7 @@ def test_a_full_disk_leaves_the_key_whole():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"format": 2, "anything": []}', "format 2, newer"),
+        ('{"format": 3, "anything": []}', "format 3, newer"),
         ('{"format": 1, "sheets": [{"she', "damaged"),
         ("[]", "not a"),
     ],

@@ -3,7 +3,7 @@
 import tomllib
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -15,15 +15,17 @@ from pcaquiz.parts.checks import check_asked, check_solvable
 from pcaquiz.parts.mistakes import SHARES
 from pcaquiz.parts.tolerance import DEFAULT_TOLERANCE
 from pcaquiz.pca.given import Divisor, Given, as_text, check_given
-from pcaquiz.words import Words
+from pcaquiz.quiz.mathematics import faults_in
+from pcaquiz.words import Words, words_in
 
 Level = Literal["easy", "standard", "hard"]
 Source = Literal["covariance", "data", "correlation", "repeated"]
+Symbol = Literal["Σ", "S"]
 Points = Annotated[int, Meta(ge=0, le=10_000)] | Annotated[float, Meta(ge=0, le=10_000)]
 _Mean = Annotated[int, Meta(ge=-(10**6), le=10**6)]
 _Deviation = Annotated[int, Meta(ge=1, le=1000)]
 
-_BUNDLED = Path(str(files("pcaquiz.exercises")))
+BUNDLED = Path(str(files("pcaquiz.exercises")))
 
 
 class Recipe(Struct, forbid_unknown_fields=True, frozen=True):
@@ -37,6 +39,7 @@ class Recipe(Struct, forbid_unknown_fields=True, frozen=True):
     components: int = 1
     means: tuple[tuple[_Mean, _Mean], ...] = ()
     deviations: tuple[Annotated[tuple[_Deviation, ...], Meta(min_length=1, max_length=6)], ...] = ()
+    positive: bool = False
 
 
 class Rules(Struct, forbid_unknown_fields=True, frozen=True):
@@ -52,9 +55,17 @@ class Exercise(Struct, omit_defaults=True, forbid_unknown_fields=True, frozen=Tr
     parts: dict[str, Points]
     introduction: str = ""
     variables: tuple[str, ...] = ()
+    # What the covariance matrix is called.
+    matrix: Symbol = "Σ"
     generate: Recipe | None = None
     given: Given | None = None
+    # How many of the given data's rows each student gets, if not all. A file has it under [given].
+    sample: int | None = None
     marking: Rules = field(default_factory=Rules)
+
+    @property
+    def matrix_tex(self) -> str:
+        return r"\Sigma" if self.matrix == "Σ" else self.matrix
 
     def translated(self, words: Words) -> "Exercise":
         return replace(
@@ -73,30 +84,78 @@ class Exercise(Struct, omit_defaults=True, forbid_unknown_fields=True, frozen=Tr
         return replace(self, generate=replace(self.generate, **changes))
 
 
+# What each table of a file may hold.
+_KEYS = {
+    "": [key for key in Exercise.__struct_fields__ if key != "sample"],
+    "generate": list(Recipe.__struct_fields__),
+    "given": [*Given.__struct_fields__, "columns", "sample"],
+    "marking": list(Rules.__struct_fields__),
+}
+
+
 def bundled_names() -> list[str]:
-    return sorted(path.stem for path in _BUNDLED.glob("*.toml"))
+    return sorted(path.stem for path in BUNDLED.glob("[a-z]*.toml"))
 
 
 def exercise_path(name: str) -> Path:
     if name.lower() in bundled_names():
-        return _BUNDLED / f"{name.lower()}.toml"
+        return BUNDLED / f"{name.lower()}.toml"
     if Path(name).suffix or Path(name).is_file():
         return Path(name)
     raise QuizError(f"{unknown('exercise', name, bundled_names())} (`pcaquiz list` shows them all)")
 
 
+class ExerciseFile(NamedTuple):
+    exercise: Exercise
+    # The file itself, and its data file.
+    paths: list[Path]
+    # What the teacher should check.
+    notes: list[str]
+
+
 def load_exercise(name: str) -> Exercise:
+    return read_exercise(name).exercise
+
+
+def read_exercise(name: str) -> ExerciseFile:
     path = exercise_path(name)
     with about(name):
-        text = path.read_text("utf-8") if path.parent == _BUNDLED else decode(read_bytes(path))
+        text = path.read_text("utf-8") if path.parent == BUNDLED else decode(read_bytes(path))
         try:
-            return exercise_from(tomllib.loads(text))
+            tables = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
             raise QuizError(f"not valid TOML: {error}") from None
+        _check_keys(tables)
+        paths, notes = _take_in_data(tables, path.parent)
+        exercise = exercise_from(tables)
+    notes += [
+        fault for text in (exercise.title, exercise.introduction, *exercise.variables) for fault in faults_in(text)
+    ]
+    return ExerciseFile(exercise, [path, *paths], [f"{name}: {note}" for note in notes])
+
+
+def _take_in_data(tables: dict[str, Any], folder: Path) -> tuple[list[Path], list[str]]:
+    """Put a data file's rows in place of its name, so that the key needs no other file. Returns it, and its notes."""
+    given = tables.get("given")
+    if not isinstance(given, dict):
+        return [], []
+    tables["sample"], columns = given.pop("sample", None), given.pop("columns", [])
+    if not isinstance(columns, list) or not all(isinstance(column, str | int) for column in columns):
+        raise QuizError('columns must be a list, as in columns = ["height", "weight"]')
+    if not isinstance(given.get("data"), str):
+        if columns:
+            raise QuizError('columns needs a data file, as in data = "plants.csv"')
+        return [], []
+    from pcaquiz.quiz.data import load_data
+
+    path = folder / given["data"]
+    data = load_data(path, [str(column) for column in columns], words_in("en"))
+    given["data"] = data.rows
+    tables.setdefault("variables", data.names)
+    return [path], data.notes
 
 
 def exercise_from(tables: dict[str, Any]) -> Exercise:
-    _check_keys(tables)
     try:
         exercise = msgspec.convert(tables, Exercise)
     except msgspec.ValidationError as error:
@@ -113,24 +172,23 @@ def exercise_from(tables: dict[str, Any]) -> Exercise:
 
 
 def _check_keys(tables: dict[str, Any]) -> None:
-    structs: dict[str, type[Struct]] = {"": Exercise, "generate": Recipe, "given": Given, "marking": Rules}
-    for name, struct in structs.items():
+    for name, keys in _KEYS.items():
         table = tables.get(name) if name else tables
         if not isinstance(table, dict):
             continue
         for key in table:
-            if key in struct.__struct_fields__:
+            if key in keys:
                 continue
-            for home, other in structs.items():
-                if key in other.__struct_fields__:
+            for home, others in _KEYS.items():
+                if key in others:
                     place = f"under [{home}]" if home else "at the top of the file, above every [table]"
                     raise QuizError(f"'{key}' belongs {place}")
-            raise unknown(f"[{name}] key" if name else "key", key, struct.__struct_fields__)
+            raise unknown(f"[{name}] key" if name else "key", key, keys)
         _check_choices(table)
 
 
 def _check_choices(table: dict[str, Any]) -> None:
-    for key, kind in (("level", Level), ("source", Source), ("divisor", Divisor)):
+    for key, kind in (("level", Level), ("source", Source), ("divisor", Divisor), ("matrix", Symbol)):
         if key in table and table[key] not in get_args(kind):
             raise unknown(key, str(table[key]), get_args(kind))
 
@@ -146,6 +204,7 @@ def check_exercise(exercise: Exercise) -> None:
         check_given(exercise.given)
         check_asked(exercise.given, exercise.parts)
         check_solvable(exercise.given, exercise.parts)
+        _check_sample(exercise.given, exercise.sample)
     elif exercise.generate and not exercise.given:
         size = exercise.generate.size
         _check_recipe(exercise.generate, list(exercise.parts))
@@ -153,6 +212,17 @@ def check_exercise(exercise: Exercise) -> None:
         raise QuizError("an exercise needs either [generate] or [given], and not both")
     if len(exercise.variables) not in (0, size):
         raise QuizError(f"'variables' needs {size} names, one for each variable")
+
+
+def _check_sample(given: Given, sample: int | None) -> None:
+    if sample is None:
+        return
+    if given.data is None or given.mean:
+        raise QuizError("'sample' needs 'data', and no 'mean'")
+    if not given.size < sample < len(given.data):
+        raise QuizError(
+            f"'sample' must be more than the {given.size} variables, and fewer than the data's {len(given.data):,} rows"
+        )
 
 
 def _check_recipe(recipe: Recipe, names: list[str]) -> None:

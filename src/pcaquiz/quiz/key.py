@@ -12,9 +12,11 @@ from pcaquiz.files import MAX_BYTES, about, read_bytes, replacing
 from pcaquiz.parts.checks import check_asked
 from pcaquiz.pca.given import Given, check_given
 from pcaquiz.quiz.exercise import Exercise, Points, check_exercise
+from pcaquiz.quiz.wording import still_fitting
 from pcaquiz.words import Words, languages, words_in
 
-FORMAT = 1
+# Format 2 only added optional fields, so a key of format 1 is read as it stands.
+FORMAT = 2
 MAX_SHEETS = 100_000
 
 
@@ -46,13 +48,17 @@ class Key(Struct, kw_only=True):
     note: str = ""
     # Whether printed worksheets leave room for working.
     space: bool = False
+    # The teacher's folder of templates, from the key's own. Only make uses it: grade may meet a key from anywhere.
+    templates: str = ""
+    # The messages that those templates reword, so that grading needs only the key.
+    wording: dict[str, str] = field(default_factory=dict)
     # Each exercise as it was when the quiz was made, for wording, marking rules and late students.
     exercises: dict[str, Exercise] = field(default_factory=dict)
     sheets: list[Sheet]
 
     @property
     def words(self) -> Words:
-        return words_in(self.lang)
+        return words_in(self.lang, *self.wording.items())
 
     def exercise_of(self, problem: Problem) -> Exercise:
         return self.exercises.get(problem.exercise) or Exercise(problem.exercise, problem.parts)
@@ -98,6 +104,7 @@ def load_key(path: Path) -> Key:
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
             raise QuizError(f"not a pcaquiz key, or a damaged one: {error}") from None
         _check(key)
+    key.wording = still_fitting(key.wording, key.lang)
     return key
 
 
@@ -124,7 +131,7 @@ def _check(key: Key) -> None:
 
 def save_key(key: Key, path: Path) -> None:
     """Write a line for each sheet, so that the key can be read and searched."""
-    head = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(key, sheets=[])), indent=0)
+    head = msgspec.json.format(msgspec.json.encode(msgspec.structs.replace(key, format=FORMAT, sheets=[])), indent=0)
     with replacing(path) as file:
         file.write(head.removesuffix(b"]}"))
         for number, sheet in enumerate(key.sheets):
