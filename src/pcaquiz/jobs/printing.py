@@ -1,29 +1,73 @@
-"""The PDFs of a quiz folder."""
+"""The PDFs of a quiz folder. TeX is slow to start, so each run takes many sheets, and is cut apart afterwards."""
 
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from math import ceil
+from typing import NamedTuple
 
 from pcaquiz.collect.results import Progress
 from pcaquiz.files import file_stem
-from pcaquiz.quiz.key import Key
+from pcaquiz.quiz.key import Key, Sheet
+from pcaquiz.render import escapes
+from pcaquiz.render.blocks import Document
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.solutions import solution
-from pcaquiz.render.view import views_of
+from pcaquiz.render.typesetting import Typeset, quickest_engine, typeset
+from pcaquiz.render.view import View, views_of
 from pcaquiz.render.worksheets import worksheet
 
 CLASS_PDF = "class.pdf"
-_BATCH = 100
+_RUNS_AT_ONCE = 2
+
+
+class _Kind(NamedTuple):
+    folder: str
+    document: Callable[[Key, Sheet, list[View]], Document]
+    # About a second of TeX's time.
+    sheets_to_a_run: int
+
+
+_WORKSHEETS = _Kind("worksheets", worksheet, 200)
+_SOLUTIONS = _Kind("solutions", solution, 80)
 
 
 def pdf_files(key: Key, renderer: Renderer, progress: Progress) -> Iterator[tuple[str, bytes]]:
     """Each PDF's path within the quiz folder, and its content."""
-    from pcaquiz.render.pdf import pdf_of, typeset
+    from pcaquiz.render.printed import Printed, Stack
 
-    everyone = []
-    for batch in progress([key.sheets[at : at + _BATCH] for at in range(0, len(key.sheets), _BATCH)], "Typesetting"):
-        views = [views_of(key, sheet) for sheet in batch]
-        for kind, build in (("worksheets", worksheet), ("solutions", solution)):
-            printed = typeset(renderer.tex([build(key, *pair) for pair in zip(batch, views, strict=True)]))
-            for sheet, pages in zip(batch, printed, strict=True):
-                yield f"{kind}/{file_stem(sheet.student, sheet.sheet)}.pdf", pdf_of([pages])
-            everyone += printed if kind == "worksheets" else []
-    yield CLASS_PDF, pdf_of(everyone, two_sided=True)
+    runs = [(kind, sheets) for kind in (_WORKSHEETS, _SOLUTIONS) for sheets in _batches(key, kind.sheets_to_a_run)]
+    documents = ([kind.document(key, sheet, views_of(key, sheet)) for sheet in sheets] for kind, sheets in runs)
+    results = _typeset_ahead(renderer.page("tex", batch, codes_come_later=True) for batch in documents)
+    everyone = Stack()
+    for (kind, sheets), result in zip(progress(runs, "Typesetting"), results, strict=True):
+        printed = Printed(result)
+        for sheet, pages in zip(sheets, printed.documents, strict=True):
+            yield f"{kind.folder}/{file_stem(sheet.student, sheet.sheet)}.pdf", printed.file(pages)
+        if kind is _WORKSHEETS:
+            everyone.add(printed, [sheet.sheet for sheet in sheets])
+        printed.pdf.close()
+    yield CLASS_PDF, everyone.file([sheet.sheet for sheet in key.sheets])
+
+
+def _batches(key: Key, most: int) -> Iterator[list[Sheet]]:
+    """Names that need the slow engine go together, so that they do not hold up the rest."""
+    by_need: dict[bool, list[Sheet]] = defaultdict(list)
+    for sheet in key.sheets:
+        name = escapes.latex(f"{sheet.name} {sheet.student}", japanese=key.lang == "ja")
+        by_need[quickest_engine(name) == "lualatex"].append(sheet)
+    for sheets in by_need.values():
+        count = ceil(len(sheets) / most)
+        yield from (sheets[start::count] for start in range(count))
+
+
+def _typeset_ahead(sources: Iterable[str]) -> Iterator[Typeset]:
+    """Each source's result in turn. TeX works on the next few meanwhile."""
+    waiting: deque[Future[Typeset]] = deque()
+    with ThreadPoolExecutor(_RUNS_AT_ONCE) as pool:
+        for source in sources:
+            waiting.append(pool.submit(typeset, source))
+            if len(waiting) > _RUNS_AT_ONCE:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()

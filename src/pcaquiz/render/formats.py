@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from pcaquiz.errors import QuizError
 from pcaquiz.files import one_line
-from pcaquiz.render import escapes
+from pcaquiz.render import escapes, print_layout
 from pcaquiz.render.blocks import Document, Drawing, Figure, Text
 from pcaquiz.render.mathml import mathml
 from pcaquiz.words import TEMPLATES, Words
@@ -61,6 +61,7 @@ class Format:
     # A last pass over a paragraph's text and mathematics together.
     whole_text: Callable[[str], str] = str
     jinja_syntax: dict[str, Any] = field(default_factory=dict)
+    filters: dict[str, Callable[..., object]] = field(default_factory=dict)
 
 
 # By the name of the templates' folder, which is also a page's suffix.
@@ -80,6 +81,13 @@ _FORMATS = {
         page="tex/document.tex",
         body="tex/body.tex",
         jinja_syntax=_TEX_SYNTAX,
+        filters={
+            "groups": print_layout.groups,
+            "has_boxes": print_layout.has_boxes,
+            "is_long": print_layout.is_long,
+            "rows_apart": print_layout.rows_apart,
+            "path": lambda points: Markup("".join([f"({x},{y})" for x, y in points])),
+        },
     ),
     "html": Format(
         plain=lambda text, _: escape(escapes.clean(text)),
@@ -129,10 +137,13 @@ class Renderer:
             auto_reload=False,
             **format.jinja_syntax,
         )
-        environment.filters |= {
+        environment.filters |= format.filters | {
             "text": text,
             "math": _cached(lambda tex: text(("", tex))),
             "cells": lambda row: Markup(f"<td>{'</td><td>'.join(map(text, row))}</td>"),
+            "joined": lambda row, between: Markup(between.join(map(text, row))),
+            # A class's sheets share their grids, so each is rendered once.
+            "once": _cached(lambda grid, template: Markup(self.render(template, grid=grid))),
             "display": lambda tex: Markup(format.display(tex)),
             "svg": lambda drawing: Markup(self.svg(drawing)),
             "coordinates": lambda points: Markup(" ".join([f"{x},{y}" for x, y in points])),
@@ -160,7 +171,8 @@ class Renderer:
     def page(self, format: str, documents: list[Document], **context: object) -> str:
         """The text of one file. Only TeX shows more than one document."""
         entry = _FORMATS[format]
-        context = {"document": documents[0], "documents": documents, "blank": None, "figure_files": {}} | context
+        usual = {"document": documents[0], "documents": documents, "blank": None, "figure_files": {}}
+        context = usual | context
         if entry.body:
             body = self.render(entry.body, **context)
             context |= {"body": Markup(body), "other_scripts": escapes.OTHER_SCRIPT in body}
