@@ -12,6 +12,9 @@ from pcaquiz.cli.options import LANG
 def solve(
     matrix: Annotated[str | None, Option(metavar="ROWS", help='A covariance matrix, such as "5 2; 2 2".')] = None,
     data: Annotated[Path | None, Option(metavar="FILE", help="A CSV or XLSX table, a row per observation.")] = None,
+    columns: Annotated[
+        str | None, Option(metavar="C,C", help="With --data: the 2 or 3 columns to use, by name or number.")
+    ] = None,
     mean: Annotated[str | None, Option(metavar="ROW", help='With --matrix: the mean, such as "3 4".')] = None,
     observations: Annotated[str | None, Option(metavar="ROWS", help='Rows to score, such as "4 6; 1 5".')] = None,
     divisor: Annotated[str, Option(metavar="n|n-1", help="The covariance's divisor, with --data.")] = "n",
@@ -25,6 +28,7 @@ def solve(
     solution = pcaquiz.solve(
         matrix,
         data=data,
+        columns=columns or (),
         mean=mean,
         observations=observations,
         divisor=divisor,
@@ -34,6 +38,6 @@ def solve(
     )
     if out:
         solution.save(out, format)
-        print(f"Wrote {out}.")
+        print(*solution.notes, f"Wrote {out}.", sep="\n")
     else:
         print(solution.render(format or "text"), end="")

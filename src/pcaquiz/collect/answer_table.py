@@ -9,18 +9,20 @@ from pcaquiz.collect.inbox import Inbox, Submission
 from pcaquiz.errors import Fault
 from pcaquiz.files import one_line
 from pcaquiz.quiz.key import Key, column_name, part_letter
-from pcaquiz.quiz.people import kind_of, person_columns, person_in
+from pcaquiz.quiz.people import NAME_KINDS, kind_of, person_columns, person_in
+from pcaquiz.quiz.times import is_time, read_time
 from pcaquiz.tables import Row, Table, csv_bytes, plain, unguarded
 from pcaquiz.words import languages, words_in
 
 _CODE = re.compile("sheet|sheetcode|code|シートコード|シート|コード|問題コード|用紙コード")
-# What Google Forms and Microsoft Forms add of their own.
+# What Google Forms and Microsoft Forms add of their own, besides columns of times.
 _BOOKKEEPING = re.compile(
-    r"(timestamp|start ?time|completion time|last modified time|(total )?score|total points|quiz feedback"
-    r"|タイムスタンプ|開始時刻|完了時刻|最終変更時刻|合計点数?|総得点|スコア|クイズのフィードバック"
-    r"|(points|feedback|点数|フィードバック) - .*|.*\[(score|feedback|スコア|フィードバック)\])",
+    r"timestamp|start ?time|completion time|last modified time|grade posted time|(total )?score|total points"
+    r"|quiz feedback|タイムスタンプ|開始時刻|完了時刻|最終変更時刻|合計点数?|総得点|スコア|クイズのフィードバック"
+    r"|(points|feedback|点数|フィードバック) - .*|.*\[(score|feedback|スコア|フィードバック)\]",
     re.IGNORECASE | re.DOTALL,
 )
+_WIDEST_HEADER = 2000
 
 
 def blank_table(key: Key) -> bytes:
@@ -54,27 +56,41 @@ class AnswerTables:
         start = re.split(r"[(:\n]", unicodedata.normalize("NFKC", header))[0]
         return self.parts.get(plain(header)) or self.parts.get(plain(start))
 
-    def score(self, row: Row) -> int:
-        return sum(bool(kind_of(cell) or _CODE.fullmatch(plain(cell)) or self.part_of(cell)) for cell in row[:500])
+    def is_header(self, row: Row) -> bool:
+        """A header names a part, and a column that tells whose answers they are."""
+        cells = row[:_WIDEST_HEADER]
+        return any(map(_tells_whose, cells)) and any(map(self.part_of, cells))
+
+    def what_is_missing(self, table: Table) -> Fault:
+        """Why no reader knew a table."""
+        if not table.rows:
+            return Fault("file.empty")
+        header = max(table.top(), key=lambda row: sum(bool(kind_of(c) or self.part_of(c)) for c in row[:100]))
+        if any(map(self.part_of, header[:_WIDEST_HEADER])):
+            return Fault("table.no-ids")
+        listed = ", ".join(cell[:30] for cell in header[:12])
+        return Fault("table.no-parts", example=column_name(*self.key.columns()[0]), header=listed)
 
     def read(self, source: str, table: Table, inbox: Inbox) -> None:
-        header, rows = table.below_header(self.score)
-        parts = {at: column for at, cell in enumerate(header) if (column := self.part_of(cell))}
-        people = person_columns(header)
-        code_at = next((at for at, cell in enumerate(header) if _CODE.fullmatch(plain(cell))), None)
+        header, rows = table.below_header(self.is_header)
+        body = [row for _, row in rows]
         if "max_points" in header:
             raise Fault("table.is-marks")
-        if not parts:
-            raise Fault("table.no-parts", example=column_name(*self.key.columns()[0]), header=_listed(header))
-        if code_at is None and not people.keys() - {"name", "first", "last"}:
-            raise Fault("table.no-ids")
+        parts = {at: column for at, cell in enumerate(header) if (column := self.part_of(cell))}
         for column, count in Counter(parts.values()).items():
             if count > 1:
                 raise Fault("reject.twice", name=column_name(*column))
-        for at, cell in enumerate(header):
-            is_known = at in parts or at == code_at or kind_of(cell) or _BOOKKEEPING.fullmatch(cell)
-            if not is_known and any(row[at] for _, row in rows):
-                inbox.note(source, "note.unknown-column", name=cell[:60], number=at + 1)
+        people = person_columns(header, body)
+        code_at = next((at for at, cell in enumerate(header) if _CODE.fullmatch(plain(cell))), None)
+        known = {code_at, *parts, *people.values()}
+        others = [at for at, cell in enumerate(header) if at not in known and not kind_of(cell)]
+        filled = {at: cells for at in others if (cells := [row[at] for row in body if row[at]])}
+        times = [at for at, cells in filled.items() if all(map(is_time, cells))]
+        for at in filled:
+            if at not in times and not _BOOKKEEPING.fullmatch(header[at]):
+                inbox.note(source, "note.unknown-column", name=header[at][:60], number=at + 1)
+        # Google Forms starts with the time of handing in. Microsoft Forms has a counter, the start and the end.
+        finished_at = 0 if 0 in times else 2 if times[:2] == [1, 2] else None
         for number, row in rows:
             place = self.key.words("place.line", file=source, number=number)
             person = person_in(row, people)
@@ -86,10 +102,11 @@ class AnswerTables:
                 inbox.reject(place, Fault("table.long-row"))
             elif any(answers):
                 code = None if code_at is None else one_line(row[code_at])
-                inbox.submissions.append(Submission(place, code or None, person, answers))
+                finished = None if finished_at is None else read_time(row[finished_at])
+                inbox.submissions.append(Submission(place, code or None, person, answers, finished=finished))
             elif person.id and sum(map(bool, row)) > 1:
                 inbox.absent.append(person)
 
 
-def _listed(header: Row) -> str:
-    return ", ".join(cell[:30] for cell in header[:12]) or "-"
+def _tells_whose(header: str) -> bool:
+    return kind_of(header) not in (None, *NAME_KINDS) or bool(_CODE.fullmatch(plain(header)))

@@ -1,6 +1,7 @@
 """Answers files: one submission, or a list of them."""
 
 import json
+import re
 from collections import Counter
 from typing import Any
 
@@ -22,6 +23,17 @@ class _Object(dict[str, Any]):
         names = [name if name in PARTS else _NAMES.get(plain(name), name) for name, _ in pairs]
         super().__init__(zip(names, (value for _, value in pairs), strict=True))
         self.twice = Counter(names).most_common(1)[0][0] if len(self) < len(pairs) else None
+
+
+def is_json(name: str, head: bytes) -> bool:
+    # Without byte order marks, and the zero bytes of UTF-16.
+    start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    return name.lower().endswith(".json") or bool(re.match(rb"\s*(\{|\[\s*[{\]])", start))
+
+
+def is_key(name: str, head: bytes) -> bool:
+    """Whether this is a quiz's key. A student's answers in a file of that name are not."""
+    return name.lower().endswith(".json") and bool(re.match(rb'\W*"(format|sheets)"\s*:', head))
 
 
 def read_json(source: str, text: str, inbox: Inbox) -> None:

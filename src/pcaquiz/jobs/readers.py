@@ -1,62 +1,97 @@
-"""Recognizing each file, and handing it to its reader."""
+"""Recognizing each file, and handing it to its reader. What students typed takes no part in the choice."""
 
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import dataclass
+from pathlib import Path, PurePath
 
-from pcaquiz.collect.answer_table import AnswerTables
+from pcaquiz.collect.adjustments import is_adjustments, read_adjustments
+from pcaquiz.collect.answer_table import AnswerTables, blank_table
 from pcaquiz.collect.inbox import Inbox
-from pcaquiz.collect.json_answers import read_json
-from pcaquiz.collect.sources import sources
+from pcaquiz.collect.json_answers import is_json, is_key, read_json
+from pcaquiz.collect.sources import Source, sources
 from pcaquiz.errors import Fault
 from pcaquiz.files import decode
 from pcaquiz.lms import canvas_responses, moodle_responses
+from pcaquiz.quiz.handouts import submitter
 from pcaquiz.tables import Row, Table, read_tables
 
-_DOCUMENTS = (
-    ".pdf",
-    ".html",
-    ".htm",
-    ".md",
-    ".tex",
-    ".svg",
-    ".doc",
-    ".docx",
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".heic",
-)
+_DOCUMENTS = (".html", ".htm", ".tex", ".svg", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx")
+_OTHER_PICTURES = (".heic", ".heif", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 
 
-def read_files(paths: list[Path], inbox: Inbox) -> None:
-    tables = AnswerTables(inbox.key)
-    for source, data in sources(paths, inbox):
+@dataclass(frozen=True)
+class TableReader:
+    # Its name in the messages, under [kind].
+    kind: str
+    is_header: Callable[[Row], bool]
+    read: Callable[[str, Table, Inbox], None]
+
+
+class Readers:
+    def __init__(self, inbox: Inbox) -> None:
+        self.inbox = inbox
+        self.answer_tables = AnswerTables(inbox.key)
+        self.table_readers = [
+            TableReader("moodle", moodle_responses.is_header, moodle_responses.read),
+            TableReader("canvas", canvas_responses.is_header, canvas_responses.read),
+            TableReader("new-quizzes", canvas_responses.is_new_quizzes, canvas_responses.refuse_new_quizzes),
+            TableReader("adjustments", is_adjustments, read_adjustments),
+            TableReader("answers", self._is_answer_table, self.answer_tables.read),
+        ]
+
+    def _is_answer_table(self, header: Row) -> bool:
+        # A form may title a question "Question 1a", as Moodle does.
+        return self.answer_tables.is_header(header) and not moodle_responses.is_header(header)
+
+    def read(self, source: Source) -> None:
+        name, head = source.name, source.head()
+        suffix = PurePath(name).suffix.lower()
+        if suffix in (*_DOCUMENTS, ".md", ".pdf", ".png", ".jpg", ".jpeg"):
+            raise Fault("file.document")
+        if suffix in _OTHER_PICTURES:
+            raise Fault("file.other-picture")
+        if is_key(name, head):
+            if submitter(name):
+                raise Fault("file.key")
+            return
+        data = source.read()
+        if not data.strip():
+            raise Fault("file.empty")
+        if is_json(name, head):
+            read_json(name, decode(data), self.inbox)
+        elif not (name.endswith("answer-table.csv") and data == blank_table(self.inbox.key)):
+            for table in read_tables(data, lambda row: bool(self._readers_of(row))):
+                place = f"{name} [{table.name}]" if table.name else name
+                try:
+                    self._read_table(place, table)
+                except Fault as fault:
+                    self.inbox.reject(place, fault)
+
+    def _readers_of(self, header: Row) -> list[TableReader]:
+        return [reader for reader in self.table_readers if reader.is_header(header)]
+
+    def _read_table(self, place: str, table: Table) -> None:
+        readers = next(filter(None, map(self._readers_of, table.top())), [])
+        if not readers:
+            raise self.answer_tables.what_is_missing(table)
+        if len(readers) > 1:
+            words = self.inbox.key.words
+            raise Fault("table.several", kinds=words.join([words(f"kind.{reader.kind}") for reader in readers]))
+        before = self._outcomes()
+        readers[0].read(place, table, self.inbox)
+        # A report saves a table with no rows when nothing was decided.
+        if self._outcomes() == before and readers[0].read is not read_adjustments:
+            raise Fault("table.no-answers")
+
+    def _outcomes(self) -> int:
+        return len(self.inbox.submissions) + len(self.inbox.rejected)
+
+
+def read_files(paths: list[Path], inbox: Inbox, model: Path | None = None) -> None:
+    readers = Readers(inbox)
+    for source in sources(paths, inbox):
+        inbox.saw(source.name, source.fingerprint())
         try:
-            _read(source, data, tables, inbox)
+            readers.read(source)
         except Fault as fault:
-            inbox.reject(source, fault)
-
-
-def _read(source: str, data: bytes, tables: AnswerTables, inbox: Inbox) -> None:
-    if not data.strip():
-        raise Fault("file.empty")
-    if source.lower().endswith(_DOCUMENTS):
-        raise Fault("file.document")
-    if source.lower().endswith(".json") or data[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] in (
-        b"{",
-        b"[",
-    ):
-        read_json(source, decode(data), inbox)
-        return
-    readers: list[tuple[Callable[[Row], int], Callable[[str, Table, Inbox], None]]] = [
-        (moodle_responses.score, moodle_responses.read),
-        (canvas_responses.score, canvas_responses.read),
-        (tables.score, tables.read),
-    ]
-    for table in read_tables(data, lambda row: max(score(row) for score, _ in readers)):
-        place = f"{source} [{table.name}]" if table.name else source
-        _, read = max(readers[::-1], key=lambda reader: max((reader[0](row) for _, row in table.rows[:5]), default=0))
-        try:
-            read(place, table, inbox)
-        except Fault as fault:
-            inbox.reject(place, fault)
+            inbox.reject(source.name, fault)

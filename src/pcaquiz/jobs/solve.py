@@ -7,7 +7,7 @@ from typing import Any
 
 from pcaquiz.errors import QuizError, checked_words
 from pcaquiz.jobs.solution import Solution
-from pcaquiz.quiz.data import read_data, typed_rows
+from pcaquiz.quiz.data import load_data, typed_rows
 from pcaquiz.quiz.exercise import exercise_from
 from pcaquiz.quiz.key import Problem
 from pcaquiz.render.view import View
@@ -23,6 +23,7 @@ def solve(
     matrix: Any = None,
     *,
     data: Any = None,
+    columns: str | Sequence[str | int] = (),
     mean: Any = None,
     observations: Any = None,
     divisor: str = "n",
@@ -34,11 +35,18 @@ def solve(
     if (matrix is None) == (data is None):
         raise QuizError('give either --matrix "5 2; 2 2" or --data FILE')
     given: dict[str, Any] = {"divisor": divisor, "standardize": standardize}
+    words, source = checked_words(lang), Path(data) if isinstance(data, str | Path) else None
     names: list[str] = []
-    if matrix is not None:
+    notes: list[str] = []
+    if source:
+        table = load_data(source, list(map(str, columns.split(",") if isinstance(columns, str) else columns)), words)
+        given["data"], names, notes = table.rows, table.names, table.notes
+    elif columns:
+        raise QuizError("--columns chooses from a file; give it with --data FILE")
+    elif matrix is not None:
         given["covariance"] = _rows(matrix)
     else:
-        given["data"], names = read_data(Path(data)) if isinstance(data, str | Path) else (_rows(data), [])
+        given["data"] = _rows(data)
     if mean is not None:
         given["mean"] = [x for row in _rows(mean if isinstance(mean, str) else [mean]) for x in row]
     if observations is not None:
@@ -52,4 +60,5 @@ def solve(
     ]
     exercise = exercise_from({"title": "", "variables": names, "given": given, "parts": dict.fromkeys(parts, 1)})
     assert exercise.given
-    return Solution(View(Problem("", exercise.given, exercise.parts), exercise, checked_words(lang), extra_places=1))
+    view = View(Problem("", exercise.given, exercise.parts), exercise, words, extra_places=1)
+    return Solution(view, tuple(notes), source)

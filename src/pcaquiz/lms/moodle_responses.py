@@ -2,7 +2,8 @@
 
 import math
 import re
-from itertools import takewhile
+from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from pcaquiz.collect.inbox import Inbox, Submission
@@ -10,57 +11,105 @@ from pcaquiz.errors import Fault
 from pcaquiz.lms.layout import CodeFinder, box_count, nested, shapes, stack_input
 from pcaquiz.quiz.key import Sheet
 from pcaquiz.quiz.people import Person, kind_of, person_in
+from pcaquiz.quiz.times import read_time
 from pcaquiz.reading.grammar import Unreadable
-from pcaquiz.tables import Row, Table, unguarded
+from pcaquiz.tables import Row, Table, plain, unguarded
 
-_GRADE = re.compile(r"[^/]{1,40}/(\d{1,9}[.,]?\d{0,9})")
-_NUMBERED = re.compile(r"\D{0,40}(\d{1,4})\D{0,40}")
-# Two names, then any ids, then status, started, completed and duration, then the grade.
-_COMPLETED_BEFORE_GRADE, _IDS_END_BEFORE_GRADE = 2, 4
+_GRADE = re.compile(r"[^/]{1,40}/(\d{1,9}([.,]\d{1,9})?)")
+# A question's label in a header is the teacher's own text, such as 1, 1.1, 1b or A.
+_LABEL = re.compile(r"\d[0-9A-Za-z.]*|(?<=\s)\S+$")
+# Question with Right answer has the same layout as Question with Response, so only the word tells them apart.
+_RESPONSE = re.compile(
+    "response|antwort|réponse|respuesta|resposta|risposta|antwoord|svar|vastaus|odpowiedź|odpověď|válasz|erantzuna"
+    "|yanıt|ответ|відповідь|解答|回答|作答|응답"
+)
+_RIGHT_ANSWER = re.compile("rightanswer|richtigeantwort|正解")
+# Two names, then any ids, then status, started, completed and duration.
+_FEWEST_FIXED_COLUMNS, _STATUS_TO_END, _STATUS_TO_COMPLETED = 6, 4, 2
 
 
-def _grade_column(header: Row) -> int:
-    """Where the grade is, or 0 if this is no quiz report."""
-    return next((at for at, cell in enumerate(header[:-1][:30]) if at >= 6 and _GRADE.fullmatch(cell)), 0)
+@dataclass
+class _Layout:
+    status: int
+    grade: int | None
+    # For each question of the quiz: its text, response and right answer, as far as they were ticked.
+    slots: list[list[int]]
 
 
-def score(row: Row) -> int:
-    grade = _grade_column(row)
-    return len(row) if grade and _NUMBERED.match(row[grade + 1]) else 0
+def _word(header: str) -> str:
+    return plain(_LABEL.sub("", header[:200], count=1))
+
+
+def _layout(header: Row) -> _Layout | None:
+    after_names = range(_FEWEST_FIXED_COLUMNS, len(header))
+    grades = ((at, match) for at in after_names[:30] if (match := _GRADE.fullmatch(header[at])))
+    # A form may have a column "Score/10" too, but it has no decimals and does not start with a name.
+    grade = next((at for at, match in grades if match[2] or kind_of(header[0]) in ("first", "last")), None)
+    slots = []
+    columns = after_names[:2000] if grade is None else range(grade + 1, len(header))
+    for label, group in groupby(columns, key=lambda at: _LABEL.findall(header[at][:200])[:1]):
+        slot = list(group)
+        is_worded = any(_RESPONSE.fullmatch(word) or _RIGHT_ANSWER.fullmatch(word) for word in _words(header, slot))
+        if label and (is_worded or grade is not None):
+            slots.append(slot)
+    if grade is None and not slots:
+        return None
+    return _Layout((grade or slots[0][0]) - _STATUS_TO_END, grade, slots)
+
+
+def _words(header: Row, slot: list[int]) -> list[str]:
+    return [_word(header[at]) for at in slot]
+
+
+def is_header(row: Row) -> bool:
+    return _layout(row) is not None
+
+
+def _check_ticks(header: Row, slots: list[list[int]]) -> None:
+    """Refuse a report in which a question's first two columns are not its text and the response."""
+    if slots and _GRADE.fullmatch(header[slots[0][0]]):
+        raise Fault("lms.grades-report")
+    words = _words(header, max(slots, key=len, default=[]))
+    if words and _RESPONSE.fullmatch(words[0]):
+        raise Fault("lms.no-question-text")
+    if len(words) < 2 or _RIGHT_ANSWER.fullmatch(words[1]):
+        raise Fault("lms.no-response")
+    if len(words) == 2 and not _RESPONSE.fullmatch(words[1]):
+        raise Fault("lms.unknown-response", name=header[max(slots, key=len)[1]][:60])
 
 
 def read(source: str, table: Table, inbox: Inbox) -> None:
-    header, rows = table.below_header(score)
-    grade = _grade_column(header)
-    if _GRADE.fullmatch(header[grade + 1]):
-        raise Fault("lms.grades-report")
-    slots = [match[1] for match in takewhile(bool, map(_NUMBERED.fullmatch, header[grade + 1 :])) if match]
-    find = CodeFinder(inbox.key)
-    # A slot's question, if it was ticked, is the first of its columns, and the response is next.
-    questions = [grade + 1 + at for at in range(len(slots) - 1) if slots[at] == slots[at + 1] not in slots[:at]]
-    found = [next(((sheet, row[at + 1]) for at in questions if (sheet := find(row[at]))), None) for _, row in rows]
-    if rows and not any(found):
-        raise Fault("lms.no-code" if questions else "lms.no-question-text")
-    inbox.item_maximum = float(header[grade].rpartition("/")[2].replace(",", ".")) or None
-    inbox.other_questions |= len(set(slots)) > 1
-    columns = _person_columns(header, [row for _, row in rows], grade - _IDS_END_BEFORE_GRADE)
-    for (number, row), attempt in zip(rows, found, strict=True):
+    header, rows = table.below_header(is_header)
+    layout = _layout(header)
+    assert layout
+    _check_ticks(header, layout.slots)
+    find, questions = CodeFinder(inbox.key), [slot[0] for slot in layout.slots if len(slot) > 1]
+    drawn = [[(sheet, row[at + 1]) for at in questions if (sheet := find(row[at]))] for _, row in rows]
+    if rows and not any(drawn):
+        raise Fault("lms.no-code")
+    if layout.grade:
+        inbox.item_maximum = float(header[layout.grade].rpartition("/")[2].replace(",", ".")) or None
+    inbox.other_questions |= any(0 < len(sheets) < len(questions) for sheets in drawn)
+    columns = _person_columns(header, [row for _, row in rows], layout.status)
+    for (number, row), sheets in zip(rows, drawn, strict=True):
         person = person_in(row, columns)
         if person.id is None:
             person = Person({"id": person.name}, person.name)
         place = f"{inbox.key.words('place.line', file=source, number=number)} ({person.id})"
-        status = row[grade - _IDS_END_BEFORE_GRADE]
+        status, completed = unguarded(row[layout.status]), unguarded(row[layout.status + _STATUS_TO_COMPLETED])
+        if "-" in (status, completed):
+            inbox.absent.append(person)
         try:
-            if unguarded(status) == "-":
-                inbox.absent.append(person)
-            elif unguarded(row[grade - _COMPLETED_BEFORE_GRADE]) == "-":
-                inbox.absent.append(person)
+            if status == "-":
+                continue
+            if completed == "-":
                 raise Fault("lms.unfinished", status=status)
-            elif attempt is None:
+            if not sheets:
                 raise Fault("lms.no-code")
-            else:
-                sheet, cell = attempt[0], unguarded(attempt[1])
-                inbox.submissions.append(Submission(place, sheet.sheet, person, _answers(sheet, cell), drawn=True))
+            inbox.submissions += [
+                Submission(place, sheet.sheet, person, _answers(sheet, cell), True, slot, read_time(completed))
+                for slot, (sheet, cell) in enumerate(sheets)
+            ]
         except Fault as fault:
             inbox.reject(place, fault)
 
@@ -79,7 +128,7 @@ def _person_columns(header: Row, rows: list[Row], end: int) -> dict[str, int]:
 
 
 def _answers(sheet: Sheet, cell: str) -> list[dict[str, Any]]:
-    cell = cell.replace("\xa0", " ")
+    cell = unguarded(cell).replace("\xa0", " ")
     if cell in ("", "-"):
         return []
     return nested(sheet, _stack_boxes(sheet, cell) if cell.startswith("Seed:") else split_cloze(cell, box_count(sheet)))
@@ -110,11 +159,17 @@ def _stack_boxes(sheet: Sheet, cell: str) -> list[Any]:
         for name, text, state in re.findall(r"; (ans[a-z]\d+): matrix\(([^;]*)\) \[(\w+)\]", cell)
     }
     boxes: list[Any] = []
+    is_cut = False
     for index, name, shape in shapes(sheet):
-        text, size = typed.get(stack_input(sheet, index, name)), math.prod(shape)
+        field, size = stack_input(sheet, index, name), math.prod(shape)
+        text = typed.get(field)
         entries = [entry.strip("[] ") for entry in text.split(",")] if text else [""] * size
-        if len(entries) != size or (text is None and f"; {stack_input(sheet, index, name)}:" in cell):
+        # A blank input is not listed, so once the export is cut, a missing one may have been lost.
+        if len(entries) < size or (text is None and (is_cut or f"; {field}:" in cell)):
+            is_cut = True
             boxes += [Unreadable("cut")] * size
+        elif len(entries) > size:
+            boxes += [Unreadable("cut-commas", text=str(text)[:200])] * size
         else:
             boxes += ["" if entry in ("?", "null") else entry for entry in entries]
     return boxes

@@ -1,22 +1,53 @@
-"""A teacher's own numbers for `solve`: a typed matrix, or a table of data."""
+"""A teacher's own numbers: a typed matrix, or the variables of a table, with a statement of what was left out."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from pcaquiz.errors import QuizError
 from pcaquiz.files import about, one_line, read_bytes
 from pcaquiz.pca.given import MAX_ROWS, Number
 from pcaquiz.quiz.people import kind_of
-from pcaquiz.tables import Row, plain, read_tables, unguarded
+from pcaquiz.quiz.summaries import summary_rows
+from pcaquiz.tables import Row, Table, plain, read_tables, unguarded
 from pcaquiz.words import Words
 
-_NUMERIC = re.compile(r"[+-]?(\d[\d,]*\.?\d*|\.\d+)([eE][+-]?\d+|/\d+)?")
+_NUMBER = r"[+-]?(\d[\d,]{0,110}(\.\d{0,110})?|\.\d{1,110})([eE][+-]?\d{1,3}|/\d{1,110})?"
+_ONE_NUMBER = re.compile(rf"{_NUMBER} ?%?")
+_SEVERAL_NUMBERS = re.compile(rf"{_NUMBER}[\s;|]+{_NUMBER}")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-_COUNTERS = {"no", "index", "row", "obs", "observation", "番号"}
-_SUMMARIES = {"total", "totals", "sum", "mean", "average", "合計", "計", "平均"}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "?", "欠損"}
+_LABEL_HEADERS = {"no", "index", "row", "rownames", "obs", "observation", "unnamed0", "date", "番号", "日付"}
+_MOST_LISTED = 20
+_MAX_CELLS = 5_000_000
+
+Numbered = list[tuple[int, Row]]
+
+
+@dataclass
+class Data:
+    rows: list[list[Number]]
+    # Empty if the table has no header.
+    names: list[str]
+    notes: list[str]
+
+
+@dataclass
+class _Column:
+    at: int
+    name: str
+    # The cells that are not missing.
+    cells: Row
+
+    @property
+    def title(self) -> str:
+        return f"'{self.name[:40]}'" if self.name else str(self.at + 1)
+
+    def is_numeric(self) -> bool:
+        return 2 * sum(map(_is_number, self.cells)) >= len(self.cells) > 0
 
 
 def _ascii(text: str) -> str:
@@ -30,69 +61,185 @@ def typed_rows(text: str) -> list[list[Number]]:
 
 
 def _is_number(cell: str) -> bool:
-    return len(cell) < 300 and bool(_NUMERIC.fullmatch(_ascii(cell)))
+    return bool(_ONE_NUMBER.fullmatch(cell if cell.isascii() and cell[:1] != "'" else _ascii(cell)))
 
 
-def _score(row: Row) -> int:
-    return sum(map(_is_number, row[:100]))
+def _is_missing(cell: str) -> bool:
+    return cell.lower() in _MISSING
 
 
-@dataclass
-class Data:
-    rows: list[list[Number]]
-    names: list[str]
-    notes: list[str]
+def _numbers_in(row: Row) -> int:
+    """A cell that holds two numbers shows that the row was split at the wrong separator."""
+    return 0 if any(map(_SEVERAL_NUMBERS.fullmatch, row[:100])) else sum(map(_is_number, row[:100]))
 
 
 def load_data(path: Path, columns: Sequence[str], words: Words) -> Data:
-    return Data(*read_data(path), [])
-
-
-def read_data(path: Path) -> tuple[list[list[Number]], list[str]]:
-    """The numeric columns of a table, and their names if it has a header."""
+    """`columns` are names, or numbers from 1. Without them, the table must have 2 or 3 that are plainly variables."""
     with about(path):
-        tables = read_tables(read_bytes(path), _score, "\t;,| ")
-        tables = [table for table in tables if any(_score(row) > 1 for _, row in table.rows[:50])]
-        if len(tables) != 1:
-            raise QuizError(f"needs one table with 2 or 3 columns of numbers, and has {len(tables)}")
-        rows = [(n, row) for n, row in tables[0].rows if not row[0].startswith("#")]
-        start = next((at for at, (_, row) in enumerate(rows) if _score(row) > 0 and len(row) > 1), 0)
-        # The first of the widest rows above the numbers, since a row of units may follow it.
-        header = max((row for _, row in rows[:start] if len(row) > 1), key=len, default=[])
-        body = [(n, row) for n, row in rows[start:] if row != header and plain(row[0]) not in _SUMMARIES]
-        if len(body) > MAX_ROWS:
+        header, body = _header_and_body(_the_table(read_bytes(path)))
+        if len(body) > MAX_ROWS + _MOST_LISTED:
             raise QuizError(f"the table is beyond the limit of {MAX_ROWS:,} data rows")
-        columns = _numeric_columns(header, [row for _, row in body])
-        if len(columns) not in (2, 3):
-            raise QuizError(f"needs 2 or 3 columns of numbers, and has {len(columns)}")
-        picked = [(n, [_ascii(_cell(row, at)) for at in columns]) for n, row in body]
-        names = [one_line(_cell(header, at)) for at in columns]
-        return _numbers(picked), names if all(names) else []
+        found = [
+            _Column(at, one_line(name), [row[at] for _, row in body if not _is_missing(row[at])])
+            for at, name in enumerate(header or [""] * len(body[0][1]))
+        ]
+        used = [_named(name, found) for name in columns] or _variables(found, len(body))
+        if len(used) not in (2, 3) or len({column.at for column in used}) < len(used):
+            raise QuizError(f"choose 2 or 3 different columns; the table has {_titles(found)}")
+        others = [column for column in found if column.cells and not any(column is taken for taken in used)]
+        values = _values(body, used)
+        labels = {number: [row[column.at] for column in others] for number, row in body}
+        summaries = summary_rows(values, labels)
+    incomplete = [number for number, _ in body if not all(values.get(number, [""]))]
+    kept = sorted(values.keys() - {*incomplete, *summaries})
+    notes = [words("data.used", file=path.name, columns=_titles(used), count=len(kept), rows=_ranges(kept))]
+    left_out = {
+        "other-columns": _titles(others),
+        "incomplete": _ranges(incomplete),
+        "summaries": _ranges(summaries),
+        "percentages": _titles([column for column in used if _ascii(column.cells[0]).endswith("%")]),
+    }
+    notes += [words(f"data.{what}", which=which) for what, which in left_out.items() if which]
+    names = [column.name for column in used]
+    return Data([list(values[number]) for number in kept], names if all(names) else [], notes)
 
 
-def _cell(row: Row, at: int) -> str:
-    return row[at] if at < len(row) else ""
+def _the_table(data: bytes) -> Table:
+    tables = read_tables(data, _numbers_in, "\t;,| ")
+    tables = [table for table in tables if any(_numbers_in(row) > 1 for row in table.top())]
+    if len(tables) != 1:
+        raise QuizError(f"needs one table with 2 or 3 columns of numbers, and has {len(tables)}")
+    return tables[0]
 
 
-def _numeric_columns(header: Row, body: list[Row]) -> list[int]:
-    columns = []
-    for at in range(min(100, max(map(len, body), default=0))):
-        cells, name = [_cell(row, at) for row in body], _cell(header, at)
+def _header_and_body(table: Table) -> tuple[Row, Numbered]:
+    """The header, which is empty if there is none, and the rows below it, all of one width."""
+    rows = table.rows
+    start = next(at for at, (_, row) in enumerate(rows) if _numbers_in(row) > 1)
+    if _is_a_header_of_numbers(rows[start][1], [row for _, row in rows[start + 1 : start + 50]]):
+        return _squared(rows[start][1], rows[start + 1 :])
+    width = len(rows[start][1])
+    # numpy writes a header after a #.
+    above = [row[1:] if row[0] == "#" and table.separator == " " else row for _, row in rows[:start]]
+    worded = [at for at, row in enumerate(above) if not all(_is_number(cell) or _is_missing(cell) for cell in row)]
+
+    def unlikeliness(at: int) -> tuple[bool, int]:
+        """A title stands apart, or has another width. Between equals the first wins, since units come second."""
+        return rows[start][0] - rows[at][0] > start - at, abs(len(above[at]) - width)
+
+    if candidates := [at for at in worded if len(above[at]) >= max(2, width - 1)]:
+        at = min(candidates, key=unlikeliness)
+        return _squared(above[at], rows[at + 1 :])
+    return _squared([], rows[max(worded, default=-1) + 1 :])
+
+
+def _is_a_header_of_numbers(row: Row, below: list[Row]) -> bool:
+    """Whether the first row with numbers names the columns, by years or by 0, 1, 2."""
+
+    def are_years(cells: Row) -> bool:
+        return all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells if _is_number(cell))
+
+    below = [other for other in below if _numbers_in(other) > 1 and other != row]
+    if not below:
+        return False
+    is_corner = (not row[0] and all(other[0] for other in below)) or kind_of(row[0]) or plain(row[0]) in _LABEL_HEADERS
+    return bool(is_corner) or (are_years(row) and not any(map(are_years, below)))
+
+
+def _squared(header: Row, body: Numbered) -> tuple[Row, Numbered]:
+    body = [(number, row) for number, row in body if row != header]
+    widths = {number: len(row) for number, row in body if any(map(_is_number, row))}
+    # R writes no header over its row names.
+    if header and set(widths.values()) == {len(header) + 1} and len({row[0] for _, row in body}) == len(body):
+        header = ["", *header]
+    for number, row in body if header else ():
+        if number in widths and any(map(_is_number, row[len(header) :])):
+            raise QuizError(
+                f"row {number} has more cells than the header; use a decimal point, and no separator in a number"
+            )
+    width = max(len(header), *widths.values())
+    if width * len(body) > _MAX_CELLS:
+        raise QuizError("the table is beyond the limit of 5 million cells of data")
+    return header and (header + [""] * width)[:width], [(n, (row + [""] * width)[:width]) for n, row in body]
+
+
+def _named(name: str, found: list[_Column]) -> _Column:
+    matches = [column for column in found if column.name == name.strip()]
+    matches = matches or [column for column in found if plain(name) and plain(column.name) == plain(name)]
+    matches = matches or [column for column in found if str(column.at + 1) == name.strip()]
+    if len(matches) != 1:
+        count = "more than one" if matches else "no"
+        raise QuizError(f"{count} column is named '{name[:40]}'; give a number from 1, or one of {_titles(found)}")
+    if not matches[0].is_numeric():
+        raise QuizError(f"column {matches[0].title} does not hold numbers")
+    return matches[0]
+
+
+def _variables(found: list[_Column], row_count: int) -> list[_Column]:
+    has_header = any(column.name for column in found)
+
+    def is_label(column: _Column) -> bool:
         # R and pandas write row numbers under an empty header.
-        is_label = kind_of(name) or plain(name) in _COUNTERS or (header and at == 0 and not name)
-        if not is_label and any(map(_is_number, cells)):
-            columns.append(at)
-    return columns
+        is_corner = has_header and column.at == 0 and not plain(column.name)
+        return bool(is_corner or kind_of(column.name) or plain(column.name) in _LABEL_HEADERS)
+
+    numeric = [column for column in found if not is_label(column) and column.is_numeric()]
+    if len(numeric) < 2:
+        raise QuizError(f"needs 2 or 3 columns of numbers, and has {len(numeric)}; its columns are {_titles(found)}")
+    advice = f"choose 2 or 3 with --columns: {_titles(numeric)}"
+    if len(numeric) > 3:
+        raise QuizError(f"the table has {len(numeric)} columns of numbers; {advice}")
+    for column in numeric if len(numeric) == 3 else ():
+        if doubt := _doubt(column.cells, row_count):
+            raise QuizError(f"column {column.title} {doubt}; {advice}")
+    if dated := [column for column in numeric if _may_be_dates(column.cells)]:
+        raise QuizError(f"column {dated[0].title} may hold dates, not fractions; {advice}")
+    return numeric
 
 
-def _numbers(rows: list[tuple[int, Row]]) -> list[list[Number]]:
-    cells = [cell for _, row in rows for cell in row]
-    decimal_commas = any("," in cell and not _THOUSANDS.fullmatch(cell) for cell in cells)
+def _doubt(cells: Row, row_count: int) -> str:
+    """Why a third column of numbers may not be a variable."""
+    numbers = list(filter(_is_number, cells))
+    if 2 * len(cells) < row_count:
+        return "is mostly empty"
+    if len(numbers) > 2 and all(map(str.isdecimal, numbers)) and {int(b) - int(a) for a, b in pairwise(numbers)} == {1}:
+        return "may only count the rows"
+    return ""
+
+
+def _may_be_dates(cells: Row) -> bool:
+    return all(re.fullmatch(r"[0-3]?\d/[0-3]?\d", cell) for cell in filter(_is_number, cells))
+
+
+def _values(body: Numbered, used: list[_Column]) -> dict[int, Row]:
+    """By row number, each cell as a plain number, or empty if it is missing. Rows with no number are left out."""
+    picked = {number: ["" if _is_missing(row[c.at]) else _ascii(row[c.at]) for c in used] for number, row in body}
+    picked = {number: row for number, row in picked.items() if any(map(_is_number, row))}
+    cells = [cell for row in picked.values() for cell in row]
+    decimal_commas = any("," in cell and not _THOUSANDS.fullmatch(cell.rstrip(" %")) for cell in cells)
     decimal_points = any("." in cell for cell in cells)
-    for number, row in rows:
-        for cell in row:
-            if not _is_number(cell):
-                raise QuizError(f"row {number}: '{cell[:40]}' is not a number" if cell else f"row {number} has a gap")
+    in_percent: dict[int, bool] = {}
+    for number, row in picked.items():
+        for at, cell in enumerate(row):
+            if cell and not _is_number(cell):
+                raise QuizError(f"row {number}: '{cell[:40]}' is not a number")
             if "," in cell and decimal_commas == decimal_points:
                 raise QuizError(f"row {number}: '{cell}' is ambiguous; use a decimal point, and no thousands separator")
-    return [[cell.replace(",", "." if decimal_commas else "") for cell in row] for _, row in rows]
+            if cell and in_percent.setdefault(at, "%" in cell) != ("%" in cell):
+                raise QuizError(f"row {number}: column {used[at].title} has numbers both with and without %")
+    comma = "." if decimal_commas else ""
+    return {number: [cell.rstrip(" %").replace(",", comma) for cell in row] for number, row in picked.items()}
+
+
+def _titles(columns: list[_Column]) -> str:
+    return _listed([column.title for column in columns])
+
+
+def _ranges(numbers: list[int]) -> str:
+    """As in 2–5, 9."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])]
+    return _listed([f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs])
+
+
+def _listed(items: list[str]) -> str:
+    return ", ".join(items[:_MOST_LISTED]) + (f", … (+{len(items) - _MOST_LISTED})" if items[_MOST_LISTED:] else "")

@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterable
 
-from pcaquiz.quiz.people import Person
+from pcaquiz.quiz.people import Person, participant
 from pcaquiz.tables import csv_bytes
 
 # Moodle makes this a folder, or the start of a file's name.
@@ -15,7 +15,7 @@ _SUBMITTER = re.compile(r"(?:^|[/\\])([^/\\]{0,300}?)_(\d{1,18})_assignsubmissio
 def submitter(source: str) -> Person | None:
     """Whose folder of a Moodle Assignment's download a file lies in."""
     match = _SUBMITTER.search(source)
-    return Person({"participant": f"Participant {match[2]}"}, match[1]) if match else None
+    return Person({"participant": participant(match[2])}, match[1]) if match else None
 
 
 def assignment_zip(files: Iterable[tuple[Person, str, bytes]]) -> bytes | None:

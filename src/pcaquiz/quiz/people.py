@@ -3,28 +3,38 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from pcaquiz.errors import Fault
 from pcaquiz.files import one_line
 from pcaquiz.quiz.key import Sheet
+from pcaquiz.quiz.times import is_time
 from pcaquiz.tables import Row, plain, unguarded
 
 _HEADERS = {
-    "number": "studentid studentnumber studentno studentidnumber idnumber idno sisuserid sisid matriculationnumber "
-    "matrikelnummer idnummer 学籍番号 学生番号 学生証番号 学籍no 学生id idナンバー idナンバ",
+    "number": "studentid studentnumber studentno studentidnumber idnumber idno sisuserid sisid orgdefinedid "
+    "matriculationnumber matrikelnummer idnummer numéroétudiant numérodétudiant numérodidentification "
+    "学籍番号 学生番号 学生証番号 学籍no 学生id idナンバー idナンバ 学号 學號 학번",
     "id": "id userid",
     "student": "student",
-    "login": "username login loginid sisloginid anmeldename ユーザ名 ユーザー名 ユーザid ユーザーid",
+    "login": "username login loginid sisloginid anmeldename benutzername ユーザ名 ユーザー名 ユーザid ユーザーid",
     "email": "email emailaddress mail mailaddress emailadresse メールアドレス メール eメール",
-    "name": "name fullname studentname yourname 氏名 名前 お名前 学生氏名 姓名",
-    "first": "firstname givenname forename vorname 名",
-    "last": "lastname surname familyname nachname 姓",
+    "name": "name fullname studentname vollständigername nomcomplet фио "
+    "氏名 名前 お名前 学生氏名 フルネーム 姓名 이름 성명",
+    "first": "firstname givenname forename vorname prénom 名 имя",
+    "last": "lastname surname familyname nachname nom nomdefamille 姓 фамилия",
 }
 _KINDS = {header: kind for kind, headers in _HEADERS.items() for header in headers.split()}
+# What a form's question adds to a header: "Please enter your student ID (8 digits)", 学籍番号を入力してください.
+_HINT = re.compile(r"[(（][^)）]*[)）]|\n.*", re.DOTALL)
+_REQUEST = re.compile("^(please)?(enter|type|write|whatis)?(your)?|を(入力し|記入し|教え|書い)て(ください|下さい)$")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 # A student's id is the first of these that their row has.
 _ID_KINDS = ("number", "id", "canvas", "login", "email", "participant")
+# An LMS's own numbers, which may equal another student's id by chance. They match only their own kind.
+_INTERNAL = ("canvas", "participant")
+NAME_KINDS = frozenset({"name", "first", "last"})
 
 
 @dataclass(frozen=True)
@@ -38,20 +48,37 @@ class Person:
 
 
 def kind_of(header: str) -> str | None:
-    # Forms often adds a hint in brackets: 学籍番号（半角）.
-    return _KINDS.get(plain(header)) or _KINDS.get(plain(re.sub(r"[(（].*", "", header[:200])))
+    return _KINDS.get(_REQUEST.sub("", plain(_HINT.sub("", header[:200]))))
 
 
-def person_columns(header: Row) -> dict[str, int]:
-    """The column for each kind of id and name that the header has."""
-    columns = {kind: at for at, cell in enumerate(header) if (kind := kind_of(cell))}
-    cells = set(map(plain, header))
-    # Microsoft Forms' ID only counts the responses.
-    if cells & {"starttime", "開始時刻"} and columns.get("id") == 0:
-        del columns["id"]
+def header_score(row: Row) -> int:
+    """How many kinds of id and name a row's cells are the headers of."""
+    return len(set(map(kind_of, row[:100])) - {None})
+
+
+def person_columns(header: Row, rows: Sequence[Row] = ()) -> dict[str, int]:
+    """The column for each kind of id and name. Under a header in an unknown language, `rows` show the addresses."""
+    columns: dict[str, int] = {}
+    cells = list(map(plain, header))
+    # 氏名 comes before 氏名（カナ）, wherever it stands.
+    for at in sorted(range(len(header)), key=lambda at: cells[at] not in _KINDS):
+        if kind := kind_of(header[at]):
+            columns.setdefault(kind, at)
+    if "email" not in columns:
+        unknown = (at for at in range(min(len(header), 10)) if at not in columns.values())
+        for at in unknown:
+            if (filled := [row[at] for row in rows if row[at]]) and all(map(_EMAIL.fullmatch, filled)):
+                columns.setdefault("email", at)
+    if _is_microsoft_form(cells, rows):
+        columns = {kind: at for kind, at in columns.items() if at > 4} | {"email": 3}
+        # A question that is titled like one of the form's own columns gets a 2.
+        asked = {_KINDS[cell[:-1]]: at for at, cell in enumerate(cells) if cell[:-1] in _KINDS and cell[-1] in "12"}
+        columns = {"name": 4} | columns | asked
+    if "studentid" in cells and "studentnumber" in cells:  # Sakai's Student ID is the login.
+        columns |= {"login": cells.index("studentid"), "number": cells.index("studentnumber")}
+    if "id" in columns and "section" in cells and {"student", "sisloginid", "sisuserid"} & set(cells):
+        columns["canvas"] = columns.pop("id")
     if "student" in columns:
-        if "id" in columns and "section" in cells:
-            columns["canvas"] = columns.pop("id")
         has_id = columns.keys() & {"number", "id", "canvas"} or (columns.keys() & {"email"} and "name" not in columns)
         columns.setdefault("name" if has_id else "id", columns.pop("student"))
     # Beside a student number, a bare ID is a row number or a database's own.
@@ -60,23 +87,43 @@ def person_columns(header: Row) -> dict[str, int]:
     return columns
 
 
+def _is_microsoft_form(cells: Row, rows: Sequence[Row]) -> bool:
+    """In any language: an ID that only counts the responses, two times, and then the address and the name."""
+    if len(cells) < 5 or cells[0] != "id":
+        return False
+    return cells[1] in ("starttime", "開始時刻") or any(is_time(row[1]) and is_time(row[2]) for row in rows)
+
+
 def person_in(row: Row, columns: dict[str, int]) -> Person:
     cells = {kind: one_line(unguarded(row[at])) for kind, at in columns.items()}
     if "@" in cells.get("login", "") and "@" not in cells.get("email", ""):
         cells["email"] = cells["login"]
-    ids = {kind: cells[kind] for kind in _ID_KINDS if cells.get(kind, "-") not in ("", "-")}
+    # Brightspace puts # before an id, to keep it text.
+    ids = {kind: text for kind in _ID_KINDS if (text := cells.get(kind, "").removeprefix("#")) not in ("", "-")}
     if "@" not in ids.get("email", "@"):
         del ids["email"]
+    if "participant" in ids:
+        ids["participant"] = participant(re.sub(r"\D", "", ids["participant"]))
     first, last = cells.get("first", ""), cells.get("last", "")
     # East Asian names put the family name first.
     joined = f"{last} {first}" if re.search("[\u3040-\ud7af]", last) else f"{first} {last}"
     return Person(ids, cells.get("name") or joined.strip())
 
 
+def participant(number: str) -> str:
+    """The id for a student's number in a Moodle Assignment. Alone, the number could pass for a student number."""
+    return f"Participant {number}"
+
+
 def loose(student: str) -> str:
     """An id without the case, spaces, leading zeros and `.0` that typing or a spreadsheet changes."""
     text = "".join(unicodedata.normalize("NFKC", student).casefold().split())
-    return re.sub(r"^(\d+)\.0+$", r"\1", text).lstrip("0") or "0"
+    return re.sub(r"^(\d+)\.0+$", r"\1", text).lstrip("#0") or "0"
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    """A name without the order, case and punctuation that differ from one system to the next."""
+    return tuple(sorted(filter(None, map(plain, re.split(r"[\s,_]", name)))))
 
 
 class Directory:
@@ -86,32 +133,44 @@ class Directory:
         self.exact: dict[str, Sheet] = {}
         self.by_id: dict[str, list[Sheet]] = defaultdict(list)
         self.by_other_id: dict[str, list[Sheet]] = defaultdict(list)
+        self.by_internal_id: dict[tuple[str, str], list[Sheet]] = defaultdict(list)
+        self.by_name: dict[tuple[str, ...], list[Sheet]] = defaultdict(list)
         for sheet in sheets:
             if sheet.student is not None:
                 self.exact[sheet.student] = sheet
                 self.by_id[loose(sheet.student)].append(sheet)
-                for other in set(map(loose, sheet.ids.values())):
+                self.by_name[name_words(sheet.name)].append(sheet)
+                for other in {loose(text) for kind, text in sheet.ids.items() if kind not in _INTERNAL}:
                     self.by_other_id[other].append(sheet)
+                for kind in sheet.ids.keys() & _INTERNAL:
+                    self.by_internal_id[kind, sheet.ids[kind]].append(sheet)
 
     def matches(self, student: str) -> list[Sheet]:
         if student in self.exact:
             return [self.exact[student]]
         return self.by_id.get(loose(student)) or self.by_other_id.get(loose(student)) or []
 
+    def named(self, name: str) -> list[Sheet]:
+        return self.by_name.get(words, []) if (words := name_words(name)) else []
+
     def find(self, person: Person, preferring: Sheet | None = None) -> Sheet | None:
         """The person's sheet, if they have one. `preferring` settles an id that fits two students."""
         found: dict[str, Sheet] = {}
         for kind, student in person.ids.items():
-            sheets = self.matches(student)
-            if kind == "canvas":
-                # Canvas's own number may equal another student's id by chance.
-                sheets = [s for s in self.by_other_id.get(loose(student), []) if s.ids.get(kind) == student] or (
-                    sheets if len(person.ids) == 1 else []
-                )
+            sheets = self._internal(kind, person) if kind in _INTERNAL else self.matches(student)
             if len(sheets) > 1 and any(sheet is preferring for sheet in sheets):
                 sheets = [sheet for sheet in sheets if sheet is preferring]
-            if len(sheets) == 1 or student == person.id:
+            if len(sheets) == 1 or (student == person.id and kind != "participant"):
                 found |= {str(sheet.student): sheet for sheet in sheets}
         if len(found) > 1:
             raise Fault("reject.two-students", ids=", ".join(person.ids.values()), students=", ".join(found))
         return next(iter(found.values()), None)
+
+    def _internal(self, kind: str, person: Person) -> list[Sheet]:
+        sheets, is_only_id = self.by_internal_id.get((kind, person.ids[kind]), []), len(person.ids) == 1
+        if kind == "canvas":
+            return sheets or (self.matches(person.ids[kind]) if is_only_id else [])
+        # Each Assignment numbers its participants afresh, so the name must agree.
+        words = name_words(person.name)
+        sheets = [sheet for sheet in sheets if not (words and sheet.name) or name_words(sheet.name) == words]
+        return sheets or (self.named(person.name) if is_only_id else [])

@@ -1,19 +1,34 @@
 """Rosters, as people and LMSs save them."""
 
+import codecs
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from pcaquiz.errors import QuizError
-from pcaquiz.files import about, read_bytes
+from pcaquiz.errors import Fault, QuizError
+from pcaquiz.files import about, decode, encoding_of, read_bytes
+from pcaquiz.quiz.grading_worksheet import grading_worksheet
 from pcaquiz.quiz.key import MAX_SHEETS, Sheet
-from pcaquiz.quiz.people import Directory, Person, kind_of, person_columns, person_in
-from pcaquiz.tables import Row, plain, read_tables
+from pcaquiz.quiz.people import NAME_KINDS, Directory, Person, header_score, name_words, person_columns, person_in
+from pcaquiz.tables import Row, Table, plain, read_tables
 
-# Canvas's own rows, and a total below the list.
-_NOT_A_STUDENT = re.compile(r"pointspossible|studenttest|teststudent|(total|合計|計)\d*(students|名|人)?")
+# A total below the list, and the rows that Canvas and Google Classroom put above it.
+_TOTAL = re.compile(r"(total|合計|計)\d*(students|名|人)?")
+_ABOUT_THE_ITEMS = ("pointspossible", "date", "points", "日付", "点数")
+_ROLE_HEADERS = ("role", "roles", "rolle", "rollen", "rollestatus", "rôle", "rôles", "ロール", "役割")
+_STAFF = re.compile(
+    r"teach|instructor|lecturer|professor|tutor|assistant|\bta\b|admin|manager|designer|observer|grader|trainer"
+    r"|dozent|lehr|enseignant|教員|教師|講師|担当|管理|補助"
+)
+_STUDENT = re.compile("student|étudiant|学生|履修")
+# charset-normalizer's own default. It refuses about half of the rosters in an encoding that we don't try.
+_NOISE_IN_A_ROSTER = 0.2
+_NAME_THE_ENCODING = "save it as UTF-8, or add --encoding with one such as gbk, big5, euc-kr, cp1251, cp1252 or cp932"
 
 
 @dataclass
@@ -24,70 +39,134 @@ class Roster:
 
 
 def load_roster(path: Path, encoding: str | None = None) -> Roster:
-    return Roster(read_roster(path), [])
-
-
-def mended(people: list[Person], sheets: list[Sheet]) -> list[Sheet]:
-    """The same sheets, with names and other ids as the roster now has them."""
-    listed = {person.id: person for person in people}
-    return [replace(s, name=listed[s.student].name or s.name) if s.student in listed else s for s in sheets]
+    people: dict[str, tuple[str, Person]] = {}
+    staff = []
+    with about(path):
+        data = read_bytes(path)
+        taken = _encoding(data, encoding)
+        for table in read_tables(data, roster_score, encoding=taken):
+            if len(people) + len(table.rows) > MAX_SHEETS + 1:
+                raise QuizError(f"the roster is beyond the limit of {MAX_SHEETS:,} sheets")
+            for place, person, role in _listed(table):
+                if _STAFF.search(role.casefold()) and not _STUDENT.search(role.casefold()):
+                    staff.append(f"{person.name or person.id} ({role})")
+                elif person.id is None:
+                    raise QuizError(f"{place} ({person.name}) has no id")
+                elif re.fullmatch(r"\d[.,]\d+E\+\d+", person.id):
+                    raise QuizError(
+                        f"{place}: a spreadsheet has shortened the id to {person.id}; format the column as text"
+                    )
+                elif person.id in people:
+                    raise QuizError(f"the id {person.id} is in both {people[person.id][0]} and {place}")
+                else:
+                    people[person.id] = place, person
+        is_guessed = taken and not (encoding or taken.startswith("utf"))
+        if not people:
+            hint = f". It was read as {taken}; if that is wrong, {_NAME_THE_ENCODING}" if is_guessed else ""
+            raise QuizError(
+                f"found no students; a roster needs a header row such as 'ID, Name', and a row for each{hint}"
+            )
+    roster = Roster([person for _, person in people.values()], [])
+    if taken and not taken.startswith("utf"):
+        name = next((p.name for p in roster.people if not p.name.isascii()), roster.people[0].name)
+        fix = f" If that is wrong, {_NAME_THE_ENCODING}." if is_guessed else ""
+        roster.notes.append(f"{path} was read as {taken}, with names such as '{name}'.{fix}")
+    if staff:
+        roster.notes.append(f"Left out as staff: {', '.join(staff)}.")
+    return roster
 
 
 def read_roster(path: Path) -> list[Person]:
-    people: dict[str, tuple[str, Person]] = {}
-    with about(path):
-        for table in read_tables(read_bytes(path), _score):
-            header, rows = table.below_header(_score)
-            if len(people) + len(rows) > MAX_SHEETS:
-                raise QuizError(f"the roster is beyond the limit of {MAX_SHEETS:,} sheets")
-            columns = person_columns(header)
-            for number, row in rows:
-                place = f"row {number}" + (f" of '{table.name}'" if table.name else "")
-                if (person := _person(row, header, columns, place)) is None:
-                    continue
-                if (student := str(person.id)) in people:
-                    raise QuizError(f"the id {student} is in both {people[student][0]} and {place}")
-                people[student] = place, person
-        if not people:
-            raise QuizError("found no students; a roster needs a header row such as 'ID, Name', and a row for each")
-    return [person for _, person in people.values()]
+    return load_roster(path).people
+
+
+def _encoding(data: bytes, named: str | None) -> str | None:
+    """The encoding of a roster that is text, and None for a workbook."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return None
+    try:
+        if named:
+            decode(data, named)
+            return codecs.lookup(named).name
+        likeliest = encoding_of(data)
+        return likeliest if likeliest.startswith("utf") else encoding_of(data, _NOISE_IN_A_ROSTER)
+    except LookupError:
+        raise QuizError(f"unknown encoding '{named}'; {_NAME_THE_ENCODING}") from None
+    except (Fault, UnicodeError):
+        tried = named or "UTF-8, UTF-16, Shift_JIS or Windows-1252"
+        raise QuizError(f"not text in {tried}; {_NAME_THE_ENCODING}") from None
+
+
+def roster_score(row: Row) -> int:
+    # A grading worksheet may have no header that we know, but it is wide.
+    return 2 * header_score(row) + (len(row) > 6)
+
+
+def _listed(table: Table) -> Iterator[tuple[str, Person, str]]:
+    """Each person in a table, with their place in it and their role."""
+    if worksheet := grading_worksheet(table):
+        header, rows, columns = worksheet.header, worksheet.rows, worksheet.people
+    else:
+        header, rows = table.below_header(header_score)
+        columns = person_columns(header, [row for _, row in rows])
+    role = next((at for at, cell in enumerate(header) if plain(cell) in _ROLE_HEADERS), None)
+    for number, row in rows:
+        place = f"row {number}" + (f" of '{table.name}'" if table.name else "")
+        person = person_in(row, columns)
+        if not is_a_person(person, row):
+            continue
+        if len(row) > len(header) and columns.get("name") == len(header) - 1:
+            raise QuizError(f"{place} has more cells than the header; put a name that holds a comma in quotation marks")
+        if columns.keys() <= NAME_KINDS:
+            person = Person({"id": person.name}, person.name)
+        yield place, person, "" if role is None else row[role]
+
+
+def is_a_person(person: Person, row: Row) -> bool:
+    """False for remarks, totals, and the rows that an LMS adds of its own."""
+    first = next(filter(None, row))
+    is_remark = sum(map(bool, row)) == 1 < len(row) and (first.startswith("#") or not plain(first))
+    is_canvas_dummy = "canvas" in person.ids and name_words(person.name) in (("student", "test"), ("テスト", "受講生"))
+    if is_remark or is_canvas_dummy or _TOTAL.fullmatch(plain(first)):
+        return False
+    return bool(person.ids or (person.name and plain(first) not in _ABOUT_THE_ITEMS))
 
 
 def newcomers(people: list[Person], sheets: list[Sheet]) -> list[Person]:
     """Those who have no sheet yet, even under another spelling or kind of id."""
-    listed = {person.id for person in people}
-    held = {sheet.student for sheet in sheets}
+    holders = {person.id for person in _holders(people, sheets).values()}
+    return [person for person in people if person.id not in holders]
+
+
+def mended(people: list[Person], sheets: list[Sheet]) -> list[Sheet]:
+    """The same sheets, with names and other ids as the roster now has them."""
+    holders = _holders(people, sheets)
+
+    def mend(sheet: Sheet, person: Person) -> Sheet:
+        student = person.id if sheet.student == sheet.name and person.id == person.name else sheet.student
+        ids = sheet.ids | {kind: text for kind, text in person.ids.items() if kind != "id"}
+        return replace(sheet, student=student, name=person.name or sheet.name, ids=ids)
+
+    return [mend(sheet, holders[sheet.sheet]) if sheet.sheet in holders else sheet for sheet in sheets]
+
+
+def _holders(people: list[Person], sheets: list[Sheet]) -> dict[str, Person]:
+    """Whose each sheet is on this roster, by its code."""
+    listed = {person.id: person for person in people}
+    holders = {sheet.sheet: listed[sheet.student] for sheet in sheets if sheet.student in listed}
     # A sheet whose id the roster spells exactly is taken, so 429 beside 00429 is someone new.
-    unclaimed = Directory(sheet for sheet in sheets if sheet.student not in listed)
-    new, claimed = [], set()
-    for person in people:
+    unclaimed = Directory(sheet for sheet in sheets if sheet.sheet not in holders)
+    held = {sheet.student for sheet in sheets}
+    for person in people if unclaimed.exact else ():
         if person.id not in held:
-            sheet = unclaimed.find(person)
-            if sheet is None or sheet.sheet in claimed:
-                new.append(person)
-            else:
-                claimed.add(sheet.sheet)
-    return new
+            garbled = (unclaimed.exact[name] for name in _garblings(str(person.id)) if name in unclaimed.exact)
+            if sheet := unclaimed.find(person) or next(garbled, None):
+                holders.setdefault(sheet.sheet, person)
+    return holders
 
 
-def _score(row: Row) -> int:
-    return len(set(map(kind_of, row[:100])) - {None})
-
-
-def _person(row: Row, header: Row, columns: dict[str, int], place: str) -> Person | None:
-    person = person_in(row, columns)
-    first = next(filter(None, row))
-    is_remark = sum(map(bool, row)) == 1 < len(header) and (first.startswith("#") or not plain(first))
-    if is_remark or not (person.ids or person.name):
-        return None
-    if _NOT_A_STUDENT.fullmatch(plain(first)) and ("canvas" in columns or not plain(first).endswith("student")):
-        return None
-    if len(row) > len(header) and columns.get("name") == len(header) - 1:
-        raise QuizError(f"{place} has more cells than the header; put a name that holds a comma in quotation marks")
-    if not columns.keys() - {"name", "first", "last"}:
-        return Person({"id": person.name}, person.name)
-    if person.id is None:
-        raise QuizError(f"{place} ({person.name}) has no id")
-    if re.fullmatch(r"\d[.,]\d+E\+\d+", person.id):
-        raise QuizError(f"{place}: a spreadsheet has shortened the id to {person.id}; format the column as text")
-    return person
+def _garblings(name: str) -> Iterator[str]:
+    """What a name became, where it served as the id and an earlier roster was read in the wrong encoding."""
+    for written, read in product(("gbk", "big5", "euc_kr", "cp1251", "cp1252", "cp932"), ("cp1252", "cp932")):
+        with suppress(UnicodeError):
+            yield name.encode(written).decode(read)

@@ -1,0 +1,44 @@
+"""A Moodle Assignment's offline grading worksheet. Its headers are in any language, so its columns tell what it is."""
+
+import re
+from dataclasses import dataclass
+
+from pcaquiz.quiz.people import person_columns
+from pcaquiz.quiz.times import is_time
+from pcaquiz.tables import Row, Table, unguarded
+
+_IDENTIFIER = re.compile(r"\D{2,60}\d{1,18}")
+_MAXIMUM = re.compile(r"\d{1,9}([.,]\d{1,9})?")
+# Grade, Maximum grade, Grade can be changed, Last modified (submission), any online text, Last modified (grade).
+_MODIFIED_AFTER_GRADE, _FEWEST_FROM_GRADE = 3, 5
+
+
+@dataclass
+class GradingWorksheet:
+    header: Row
+    rows: list[tuple[int, Row]]
+    people: dict[str, int]
+    grade: int
+    comments: int | None
+
+
+def grading_worksheet(table: Table) -> GradingWorksheet | None:
+    header, rows = table.below_header(lambda row: len(row) > _FEWEST_FROM_GRADE + 1)
+    body = [row for _, row in rows]
+    if not body or not all(_IDENTIFIER.fullmatch(row[0]) for row in body):
+        return None
+
+    def is_modified(at: int) -> bool:
+        return all(unguarded(row[at]) == "-" or is_time(row[at]) for row in body)
+
+    # Groups, markers and due dates may stand before the grade, so it is sought from the right.
+    for grade in range(min(len(header) - _FEWEST_FROM_GRADE, 50), 1, -1):
+        maxima = {row[grade + 1] for row in body}
+        if len(maxima) == 1 and _MAXIMUM.fullmatch(maxima.pop()) and is_modified(grade + _MODIFIED_AFTER_GRADE):
+            # The status stands last before the grade. Anonymous marking leaves out the names and ids before it.
+            people = person_columns(header[: grade - 1], body) | ({"name": 1} if grade > 2 else {})
+            people = {kind: at for kind, at in people.items() if at} | {"participant": 0}
+            last = len(header) - 1
+            has_comments = last >= grade + _FEWEST_FROM_GRADE and is_modified(last - 1)
+            return GradingWorksheet(header, rows, people, grade, last if has_comments else None)
+    return None
