@@ -1,56 +1,54 @@
-"""The files that an LMS's gradebook imports. Students with no mark are left out, so that no grade is wiped."""
+"""The files that an LMS's gradebook imports. Students with no mark, or one that waits, are never written."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from pcaquiz.collect.results import Report, Result
-from pcaquiz.errors import unknown
+from pcaquiz.errors import QuizError
+from pcaquiz.files import one_line
+from pcaquiz.lms.filling import fill
+from pcaquiz.lms.grades import comment_of, grade_of
 from pcaquiz.marking.marks import rounded
-from pcaquiz.quiz.key import part_title
-from pcaquiz.render.escapes import lms_html
 from pcaquiz.tables import csv_bytes
-from pcaquiz.words import Words
+
+_MOODLE_IDS = ("Email address", "ID number", "Username")
 
 
-def _grade(result: Result, maximum: float) -> float:
-    return rounded(min(round(result.points / result.max_points * maximum, 2), maximum))
-
-
-def _feedback(result: Result, words: Words) -> str:
-    """As HTML, which is how Moodle shows it."""
-    lines = [
-        f"{part_title(result.sheet, index, name, words)} ({rounded(mark.points, 2)}/{mark.max_points}): "
-        + (mark.feedback or words(f"status.{mark.status}"))
-        for index, name, mark in result.parts()
-        if mark.status != "correct"
+def _moodle(report: Report, results: list[Result], item: str, maximum: float) -> tuple[bytes, list[str]]:
+    rows: list[list[object]] = []
+    for r in results:
+        student = str(r.student)
+        email, login = r.ids.get("email", student if "@" in student else ""), r.ids.get("login", "")
+        number = r.ids.get("number", "" if student in (email, login) else student)
+        rows.append([email, number, login, grade_of(r, maximum), comment_of(r, report.key.words, is_html=True)])
+    # Moodle refuses the whole file for one student whom it cannot find.
+    at = max(range(len(_MOODLE_IDS)), key=lambda at: sum(bool(row[at]) for row in rows))
+    advice = [
+        f"In Grades › Import, set 'Map from' and 'Map to' to {_MOODLE_IDS[at]}. Map '{item}' to the grade item, and "
+        "'Feedback' to its feedback.",
+        f"The item's maximum must be {maximum:g}. A new item is out of 100: add it first, or use --max-grade 100.",
     ]
-    return "<br>".join(map(lms_html, lines)) or words("lms.all-correct")
+    if lacking := [r.who for r, row in zip(results, rows, strict=True) if not row[at]]:
+        advice.append(
+            f"Fill in the {_MOODLE_IDS[at]} of these first, or Moodle refuses the file: {'; '.join(lacking)}."
+        )
+    return csv_bytes([[*_MOODLE_IDS, item, "Feedback"], *rows]), advice
 
 
-def moodle_gradebook(report: Report, item: str, maximum: float) -> bytes:
-    rows: list[list[object]] = [["Email address", "ID number", "Username", item, "Feedback"]]
-    for r in report.counted:
-        if r.student:
-            email = r.ids.get("email", r.student if "@" in r.student else "")
-            number = r.ids.get("number", "" if r.student in (email, r.ids.get("login")) else r.student)
-            rows.append([email, number, r.ids.get("login", ""), _grade(r, maximum), _feedback(r, report.key.words)])
-    return csv_bytes(rows)
-
-
-def canvas_gradebook(report: Report, item: str, maximum: float) -> bytes:
+def _canvas(report: Report, results: list[Result], item: str, maximum: float) -> tuple[bytes, list[str]]:
     rows: list[list[object]] = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", item],
         ["Points Possible", "", "", "", "", rounded(maximum)],
     ]
-    for r in report.counted:
-        if r.student:
-            canvas, login = r.ids.get("canvas", ""), r.ids.get("login") or r.ids.get("email", "")
-            number = r.ids.get("number", "" if r.student in (canvas, login) else r.student)
-            rows.append([r.name or r.student, canvas, number, login, "", _grade(r, maximum)])
-    return csv_bytes(rows)
+    for r in results:
+        canvas, login = r.ids.get("canvas", ""), r.ids.get("login") or r.ids.get("email", "")
+        number = r.ids.get("number", "" if r.student in (canvas, login) else r.student)
+        rows.append([r.name or r.student, canvas, number, login, "", grade_of(r, maximum)])
+    return csv_bytes(rows), [f"In Grades, choose Import. If no assignment is titled '{item}', Canvas proposes one."]
 
 
-GRADEBOOKS = {"moodle": moodle_gradebook, "canvas": canvas_gradebook}
+IMPORT_FILES = {"moodle": _moodle, "canvas": _canvas}
+GRADEBOOKS = {lms: lambda r, i, m, lms=lms: IMPORT_FILES[lms](r, r.counted, i, m)[0] for lms in IMPORT_FILES}
 
 
 def gradebook_files(
@@ -63,9 +61,32 @@ def gradebook_files(
     folder: Path,
 ) -> tuple[dict[str, bytes], list[str]]:
     """The files to write into `folder`, by name, and what the teacher should know before importing them."""
-    if gradebook not in GRADEBOOKS:
-        raise unknown("gradebook", str(gradebook), GRADEBOOKS)
-    maximum = maximum or report.item_maximum or report.key.sheets[0].max_points
-    name = f"gradebook-{gradebook}.csv"
-    content = GRADEBOOKS[str(gradebook)](report, item or "PCA quiz", maximum)
-    return {name: content}, [f"{folder / name} has grades out of {maximum:g}; --max-grade sets another maximum."]
+    if gradebook in IMPORT_FILES:
+        files, advice = _import_file(report, str(gradebook), one_line(item or "PCA quiz"), maximum, folder)
+    elif Path(gradebook).is_file():
+        files, advice = fill(report, Path(gradebook), item, maximum, page_of, folder)
+    else:
+        raise QuizError(f"--gradebook takes {', '.join(IMPORT_FILES)} or an LMS's own export; no file is '{gradebook}'")
+    if report.other_questions:
+        advice.append(
+            "The quiz has other questions, which these grades leave out: import them into an item of their own."
+        )
+    counted = {result.student for result in report.counted if result.student}
+    if waiting := dict.fromkeys(result.who for result in report.waiting if result.student not in counted):
+        advice.append(f"Not written, since they wait for you in the report: {'; '.join(waiting)}.")
+    return files, advice
+
+
+def _import_file(
+    report: Report, lms: str, item: str, maximum: float | None, folder: Path
+) -> tuple[dict[str, bytes], list[str]]:
+    name, maximum = f"gradebook-{lms}.csv", maximum or report.item_maximum or report.key.sheets[0].max_points
+    # A participant number means something only to its own Assignment.
+    results = [r for r in report.counted if r.student not in (None, r.ids.get("participant"))]
+    content, steps = IMPORT_FILES[lms](report, results, item, maximum)
+    advice = [f"{folder / name} has grades out of {maximum:g}; --max-grade sets another maximum.", *steps]
+    if nameless := len(report.counted) - len(results):
+        advice.append(f"{nameless} marked sheets give no student id, and are not in the gradebook file.")
+    if any("participant" in result.ids for result in report.counted):
+        advice.append("For a Moodle Assignment, give --gradebook the path of its grading worksheet.")
+    return {name: content}, advice

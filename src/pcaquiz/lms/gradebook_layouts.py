@@ -1,0 +1,120 @@
+"""Where each LMS's own export keeps its students, its grade items, their maxima and their comments."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from pcaquiz.quiz.grading_worksheet import grading_worksheet
+from pcaquiz.quiz.people import header_score, kind_of, person_columns
+from pcaquiz.tables import Row, Table, plain
+
+_NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
+
+
+@dataclass(frozen=True)
+class Item:
+    """A column that takes grades."""
+
+    at: int
+    title: str
+    # As the file writes it, or empty where it does not.
+    maximum: str = ""
+    comments: int | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    # The grade items of a header. There are none in another LMS's file.
+    items: Callable[[Row], list[Item]]
+    # How the filled copy goes back.
+    upload: str
+    has_html_comments: bool = False
+
+
+@dataclass
+class Export:
+    layout: Layout
+    table: Table
+    header: Row
+    rows: list[tuple[int, Row]]
+    people: dict[str, int]
+    items: list[Item]
+
+
+def _matching(pattern: str, header: Row) -> list[tuple[int, re.Match[str]]]:
+    return [(at, match) for at, cell in enumerate(header) if (match := re.fullmatch(pattern, cell[:500]))]
+
+
+def _column(header: Row, title: str) -> int | None:
+    return next((at for at, cell in enumerate(header) if plain(cell) == plain(title)), None)
+
+
+def _canvas(header: Row) -> list[Item]:
+    if _column(header, "Section") is None:
+        return []
+    return [Item(at, match[1]) for at, match in _matching(r"(.*) \(\d+\)", header)]
+
+
+def _blackboard(header: Row) -> list[Item]:
+    # The words in the brackets are translated. A calculated column says "up to", and has no maximum of its own.
+    found = _matching(rf"(.*) \[[^\]:：]*[:：] ?({_NUMBER})?[^\]]*\] ?\|\d+", header)
+    comments = _column(header, "Feedback to Learner") if len(found) == 1 else None
+    return [Item(at, match[1], match[2] or "", comments) for at, match in found]
+
+
+def _brightspace(header: Row) -> list[Item]:
+    found = _matching(rf"(.*) Points Grade(?: <(?:[^>]*?MaxPoints:({_NUMBER}))?[^>]*>)?", header)
+    return [Item(at, match[1], match[2] or "") for at, match in found]
+
+
+def _sakai(header: Row) -> list[Item]:
+    comments = {match[1]: at for at, match in _matching(r"\* ?(.*)", header)}
+    found = _matching(rf"([^#*].*?) ?\[({_NUMBER})\]", header)
+    return [Item(at, match[1], match[2], comments.get(match[1])) for at, match in found]
+
+
+def _manaba(header: Row) -> list[Item]:
+    return [Item(at, "合計点", "", _column(header, "講評")) for at, _ in _matching("# ?合計点", header)]
+
+
+def _any_column(header: Row) -> list[Item]:
+    return [Item(at, cell) for at, cell in enumerate(header) if cell and not kind_of(cell)]
+
+
+MOODLE_ASSIGNMENT = Layout(
+    "Moodle's grading worksheet",
+    _any_column,
+    "In the Assignment's Submissions, choose Actions › Upload grading worksheet.",
+    has_html_comments=True,
+)
+LAYOUTS = (
+    Layout("a Canvas gradebook", _canvas, "In Grades, choose Import."),
+    Layout("a Blackboard gradebook", _blackboard, "In the gradebook, choose Upload."),
+    Layout("a Brightspace gradebook", _brightspace, "In Grades › Enter Grades, choose Import."),
+    Layout("a Sakai gradebook", _sakai, "In Gradebook, choose Import / Export."),
+    Layout("a manaba grade sheet", _manaba, "Upload it where you downloaded the sheet."),
+)
+# The teacher must name its column, since nothing tells a grade item from any other.
+OTHER_TABLE = Layout("a table of students", _any_column, "")
+
+
+def recognized(table: Table) -> Export | None:
+    """The table as a gradebook, or None if it lists no students."""
+    if sheet := grading_worksheet(table):
+        item = Item(sheet.grade, sheet.header[sheet.grade], sheet.rows[0][1][sheet.grade + 1], sheet.comments)
+        return Export(MOODLE_ASSIGNMENT, table, sheet.header, sheet.rows, sheet.people, [item])
+    header, rows = table.below_header(header_score)
+    people = person_columns(header, [row for _, row in rows])
+    if not (people and rows):
+        return None
+    layouts = [layout for layout in LAYOUTS if layout.items(header)]
+    layout = layouts[0] if len(layouts) == 1 else OTHER_TABLE
+    # Canvas and Google Classroom state the maxima in a row of their own.
+    maxima = next((row for _, row in rows[:3] if plain(row[0]) in ("pointspossible", "points")), [""] * len(header))
+    items = [
+        replace(item, maximum=maxima[item.at]) if re.fullmatch(_NUMBER, maxima[item.at]) else item
+        for item in layout.items(header)
+        if item.at not in people.values()
+    ]
+    return Export(layout, table, header, rows, people, items)
