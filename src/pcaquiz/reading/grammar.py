@@ -3,15 +3,16 @@
 import math
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from pcaquiz.errors import Fault
 from pcaquiz.pca.given import MAX_MAGNITUDE
+from pcaquiz.reading.names import in_named_order
 
 MAX_NESTING = 30
 
-# A float, or nested lists of floats.
-Tree = Any
+# A number, a vector, or a matrix as a list of rows.
+Tree: TypeAlias = float | list["Tree"]
 
 
 class Unreadable(Fault):
@@ -30,6 +31,12 @@ class Token(NamedTuple):
     kind: str
     text: str
     after_space: bool
+    start: int
+
+
+class Item(NamedTuple):
+    label: str
+    value: Tree
 
 
 _TOKEN = re.compile(
@@ -42,16 +49,16 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _OPERANDS = {"number", "√", "÷", "diag", *_CLOSERS}
 
 
-def tokens_of(text: str) -> list[Token]:
+def _tokens(text: str) -> list[Token]:
     tokens = []
-    for match in _TOKEN.finditer(text.strip()):
+    for match in _TOKEN.finditer(text):
         kind = str(match.lastgroup)
-        word = match[kind]
+        word, start = match[kind], match.start(kind)
         if kind == "word" and word != "diag":
             raise Unreadable("word", word=word[:20])
         kind = kind if kind in ("number", "label") else ";" if word == "\n" else word
-        tokens.append(Token(kind, word, match[0][0] == " "))
-    return [*tokens, Token("end", "", False)]
+        tokens.append(Token(kind, word, match[0][0] == " ", start))
+    return [*tokens, Token("end", "", False, len(text))]
 
 
 def _checked(value: float) -> float:
@@ -76,9 +83,9 @@ def _times(left: Tree, right: Tree) -> Tree:
 
 
 def _over(top: Tree, bottom: Tree) -> Tree:
-    if _scalar(bottom) == 0:
+    if (divisor := _scalar(bottom)) == 0:
         raise Unreadable("zero-division")
-    return _each(top, lambda x: x / bottom)
+    return _each(top, lambda x: x / divisor)
 
 
 def _raised(base: float, exponent: float) -> float:
@@ -93,36 +100,44 @@ def _raised(base: float, exponent: float) -> float:
 def _transposed(tree: Tree) -> Tree:
     if not isinstance(tree, list):
         raise Unreadable("character", character="'")
-    if not any(isinstance(row, list) for row in tree):
+    rows = [row for row in tree if isinstance(row, list)]
+    if not rows:
         return Column(tree)
-    if not all(isinstance(row, list) and len(row) == len(tree[0]) for row in tree):
+    if len(rows) < len(tree) or len(set(map(len, rows))) > 1:
         raise Unreadable("vector-arithmetic")
-    return [list(column) for column in zip(*tree, strict=True)]
+    return [list(column) for column in zip(*rows, strict=True)]
 
 
-def _agree(left: Tree, right: Tree) -> bool:
+def agree(left: Tree, right: Tree) -> bool:
     """Whether two sides of an equals sign are the same but for rounding."""
     if isinstance(left, list) and isinstance(right, list):
-        return len(left) == len(right) and all(map(_agree, left, right))
-    return abs(_scalar(left) - _scalar(right)) <= min(0.05, max(0.0101, 0.01 * abs(left)))
+        return len(left) == len(right) and all(map(agree, left, right))
+    return abs(_scalar(left) - _scalar(right)) <= min(0.05, max(0.0101, 0.01 * abs(_scalar(left))))
 
 
-def _in_label_order(labelled: list[tuple[str, Tree]]) -> list[Tree]:
-    """λ2 = 1, λ1 = 6 means 6, 1."""
-    numbers = [re.sub(r"\D", "", label) for label, _ in labelled]
-    if sorted(numbers) == [str(k + 1) for k in range(len(numbers))]:
-        return [labelled[numbers.index(number)][1] for number in sorted(numbers)]
-    return [value for _, value in labelled]
+def _values(items: list[Item]) -> list[Tree]:
+    return in_named_order([item.label for item in items], [item.value for item in items])
 
 
-class Parser:
-    def __init__(self, tokens: list[Token], spaces_separate: bool) -> None:
-        self.tokens, self.spaces_separate = tokens, spaces_separate
+def parse(text: str, spaces_separate: bool) -> Tree:
+    return _Parser(text.strip(), spaces_separate).rows("end")
+
+
+class _Parser:
+    def __init__(self, text: str, spaces_separate: bool) -> None:
+        self.text, self.tokens, self.spaces_separate = text, _tokens(text), spaces_separate
         self.at = self.depth = 0
 
     @property
     def next(self) -> str:
         return self.tokens[self.at].kind
+
+    def ahead(self, steps: int) -> Token:
+        return self.tokens[min(self.at + steps, len(self.tokens) - 1)]
+
+    def quote(self, first: int, end: int) -> str:
+        """The text from one token up to another, for a message."""
+        return self.text[self.tokens[first].start : self.tokens[end].start].strip()[:60]
 
     def take(self) -> Token:
         self.at += 1
@@ -135,11 +150,12 @@ class Parser:
 
     def unexpected(self) -> Unreadable:
         if self.next == "number":
-            return Unreadable("two-numbers")
+            return Unreadable("two-numbers", left=self.ahead(-1).text[:20], right=self.ahead(0).text[:20])
         if self.next == "end":
-            return Unreadable("unfinished")
+            return Unreadable("unfinished", last=self.ahead(-1).text[:20])
         if self.next in ("±", "∓"):
-            return Unreadable("plus-minus")
+            before, after = self.quote(0, self.at), self.quote(self.at + 1, -1)
+            return Unreadable("plus-minus", one=f"{before}+{after}".lstrip("+"), other=f"{before}-{after}")
         if self.next in _CLOSERS.values():
             return Unreadable("bracket")
         return Unreadable("character", character=self.tokens[self.at].text[:20])
@@ -152,6 +168,20 @@ class Parser:
         signed = self.next in ("+", "-") and not self.tokens[self.at + 1].after_space
         return signed or self.next in _OPERANDS or self.next == "label"
 
+    def check_minus(self) -> None:
+        """`0.8 -0.6` is how programs print two numbers, so it is never a difference. `3 -2√2` is one."""
+        left, sign, right, after = map(self.ahead, range(-1, 3))
+        is_signed = sign.kind == "-" and sign.after_space and not right.after_space
+        if is_signed and left.kind == right.kind == "number" and after.kind not in ("√", "*", "("):
+            raise Unreadable("two-numbers", left=left.text[:20], right=f"-{right.text[:20]}")
+
+    def check_factor(self, sign: Token, start: int, value: Tree) -> None:
+        """In `2 -1 / √5`, the only divisor or factor may belong to one entry or to all."""
+        if not (self.spaces_separate and sign.after_space) or isinstance(value, list):
+            return
+        if [token.kind for token in self.tokens].count(sign.kind) == 1:
+            raise Unreadable("factor", product=self.quote(start, self.at))
+
     def rows(self, closer: str) -> Tree:
         """rows := items (';' items)* closer"""
         rows = [self.items()]
@@ -160,58 +190,74 @@ class Parser:
                 rows.append(self.items())
         if not self.skip(closer):
             raise Unreadable("bracket") if self.next == "end" else self.unexpected()
-        return rows[0][1] if len(rows) == 1 else Column(_in_label_order(rows))
+        if len(rows) == 1:
+            return rows[0].value
+        if all(row.label for row in rows):
+            rows = [Item(label, Column(value) if isinstance(value, list) else value) for label, value in rows]
+        return Column(_values(rows))
 
-    def items(self) -> tuple[str, Tree]:
+    def items(self) -> Item:
         """items := item ((',' | space) item)*"""
         items = self.item()
         while (comma := self.skip(",")) or self.at_new_item():
             if comma and self.next in _CLOSERS.values():
                 break
             more = self.item()
-            value = more[0][1]
-            if not comma and len(items) == 1 and isinstance(value, list) and not isinstance(items[0][1], list):
+            (label, first), value = items[0], more[0].value
+            if not comma and len(items) == 1 and isinstance(value, list) and not isinstance(first, list):
                 # A common factor in front of a bracket: 1/√5 [2 -1].
-                items = [(items[0][0], _times(items[0][1], value))]
+                items = [Item(label, _times(first, value))]
             else:
                 items += more
-        return items[0] if len(items) == 1 else ("", _in_label_order(items))
+        if len(items) == 1:
+            return items[0]
+        # In `v1 = 2, -1` the label names the whole row.
+        return Item("" if items[-1].label else items[0].label, _values(items))
 
-    def item(self) -> list[tuple[str, Tree]]:
+    def item(self) -> list[Item]:
         """item := label* sum ('=' sum)*"""
         labels = []
         while self.next == "label":
             labels.append(self.take().text)
-        value = self.sum()
+        start, value = self.at, self.sum()
+        left = self.quote(start, self.at)
         while self.skip("="):
-            if not _agree(value, self.sum()):
-                raise Unreadable("unequal")
-        is_vector = isinstance(value, list) and not isinstance(value[0], list)
+            start = self.at
+            if not agree(value, self.sum()):
+                raise Unreadable("unequal", left=left, right=self.quote(start, self.at))
+        if labels and isinstance(value, list) and not isinstance(value[0], list):
+            value = Column(value)
         # λ1 = λ2 = 4 gives two values, but z1 = PC1 = 4 only one.
         numbered = {re.sub(r"\D", "", label): label for label in labels if re.search(r"\d", label)}
-        return [(label, Column(value) if labels and is_vector else value) for label in numbered.values() or [""]]
+        return [Item(label, value) for label in numbered.values() or labels[:1] or [""]]
 
     def sum(self) -> Tree:
         """sum := product (('+' | '-') product)*"""
         value = self.product()
         while self.next in ("+", "-") and not self.at_new_item():
+            self.check_minus()
             sign = 1 if self.take().kind == "+" else -1
             value = _checked(_scalar(value) + sign * _scalar(self.product()))
         return value
 
     def product(self) -> Tree:
         """product := signed ('*' signed | '/' signed | power)*"""
-        value, divided = self.signed(), False
+        start, value, divisor_at = self.at, self.signed(), None
         while not self.at_new_item():
-            if self.skip("*"):
-                value, divided = _times(value, self.signed()), False
-            elif self.skip("/"):
-                value, divided = _over(value, self.signed()), True
+            if self.next in ("*", "/"):
+                sign = self.take()
+                divisor_at = self.at if sign.kind == "/" else None
+                value = (_over if divisor_at else _times)(value, self.signed())
+                self.check_factor(sign, start, value)
             elif self.next in _OPERANDS and self.next != "number":
-                factor = self.power()
+                factor_at, factor = self.at, self.power()
                 # 1/2√2 may mean (1/2)√2 or 1/(2√2). A vector cannot be a divisor, so 1/√5 (2, 1) is clear.
-                if divided and not isinstance(factor, list):
-                    raise Unreadable("divisor")
+                if divisor_at and not isinstance(factor, list):
+                    raise Unreadable(
+                        "divisor",
+                        one=f"({self.quote(start, factor_at)})*{self.quote(factor_at, self.at)}",
+                        other=f"{self.quote(start, divisor_at)}({self.quote(divisor_at, self.at)})",
+                    )
                 value = _times(value, factor)
             else:
                 break
@@ -236,13 +282,13 @@ class Parser:
         """atom := number | '(' rows | '√' atom | '÷' atom atom | 'diag' atom"""
         if self.next not in _OPERANDS:
             raise self.unexpected()
-        kind, text, _ = self.take()
+        kind, text, *_ = self.take()
         if kind == "number":
             top, _slash, bottom = text.partition("⁄")
             return _over(float(top), float(bottom or 1))
         if kind in _CLOSERS:
             return self.nested(lambda: self.rows(_CLOSERS[kind]))
-        if kind == "√" and self.next == "[" and self.tokens[min(self.at + 3, len(self.tokens) - 1)].kind == "{":
+        if kind == "√" and self.next == "[" and self.ahead(3).kind == "{":
             raise Unreadable("character", character="\\sqrt[")
         first = self.nested(self.atom)
         if kind == "√":

@@ -1,0 +1,60 @@
+"""What the words beside numbers say: their order, their axis, or their unit."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_AXES = {
+    "k": re.compile(r"(?i:pc|comp(onent)?|dim|factor)[ ._]?\d|第\d主成分|[puvz]_?\d"),
+    "v": re.compile(r"x_?\d"),
+}
+_UNIT = re.compile(r"(.*?) *[(\[]([^\d()\[\]][^()\[\]]*)[)\]]")
+
+
+def in_named_order(names: list[str], values: list[T]) -> list[T]:
+    """λ2 = 1, λ1 = 6 means 6, 1, and y = 1, x = 6 does too. Other names leave the order as it is."""
+    numbers = [re.sub(r"\D", "", name) for name in names]
+    letters = [re.sub("[^xyz]", "", name.lower()) for name in names]
+    for found, known in ((numbers, "123456789"), (letters, "xyz")):
+        if sorted(found) == list(known[: len(values)]):
+            return [values[found.index(place)] for place in sorted(found)]
+    return values
+
+
+def axis_named(names: list[str]) -> str:
+    """The letter of `Part.axes` that these names run along, or nothing where they do not say."""
+    return next((axis for axis, pattern in _AXES.items() if names and all(map(pattern.fullmatch, names))), "")
+
+
+def _name_and_unit(variable: str) -> tuple[str, str]:
+    variable = unicodedata.normalize("NFKC", variable)
+    match = _UNIT.fullmatch(variable)
+    return (match[1], match[2]) if match else (variable, "")
+
+
+def unit_of(variable: str) -> str:
+    return _name_and_unit(variable)[1]
+
+
+def without_unit(text: str, unit: str) -> str:
+    """9 mm is 9, and so is 9 mm² for a variance."""
+    if not unit:
+        return text
+    return re.sub(rf"(?<=[\d)]) *{re.escape(unit)}(²|\^2)?(?=$|[\s,;)\]、])", "", text)
+
+
+def with_symbols(text: str, variables: Sequence[str]) -> str:
+    """The text with x1, x2 and x3 for the variables' names, which R spells like leaf.length..mm."""
+    symbols = {}
+    for number, variable in enumerate(variables, 1):
+        name, unit = (r"[ ._-]*".join(re.findall(r"[^\W_]+", words)) for words in _name_and_unit(variable))
+        if re.search(r"[^\W\d]", _name_and_unit(variable)[0]):
+            symbols[f"x{number}"] = name + (rf"(?:[ ._(（\[]+{unit}[.)）\]]?)?" if unit else "")
+    if not symbols:
+        return text
+    # The longest first, since one name may begin another.
+    choices = "|".join(f"(?P<{s}>{symbols[s]})" for s in sorted(symbols, key=lambda s: -len(symbols[s])))
+    return re.sub(rf"(?i)(?<![^\W\d])(?<![\\^])(?:{choices})(?![\w(])", lambda match: str(match.lastgroup), text)
