@@ -72,7 +72,9 @@ def _draw_code(page: pdfium.PdfPage, code: str) -> None:
     drawing = f"{module:.4f} 0 0 {module:.4f} {left:.3f} {bottom:.3f} cm 0 g {' '.join(dark)} f\0".encode("utf-16-le")
     stamp = raw.FPDFPage_CreateAnnot(page, raw.FPDF_ANNOT_STAMP)
     raw.FPDFAnnot_SetRect(stamp, raw.FS_RECTF(left, bottom + size, left + size, bottom))
-    raw.FPDFAnnot_SetAP(stamp, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, ctypes.cast(drawing, raw.FPDF_WIDESTRING))
+    raw.FPDFAnnot_SetAP(
+        stamp, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, ctypes.cast(ctypes.c_char_p(drawing), raw.FPDF_WIDESTRING)
+    )
     raw.FPDFPage_CloseAnnot(stamp)
     # Flattening takes a page that only inherits its size for US Letter.
     page.set_mediabox(0, 0, *page.get_size())

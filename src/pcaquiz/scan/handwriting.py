@@ -1,0 +1,118 @@
+"""Reading a line of handwriting with PP-OCRv6. The model is never told what answer to expect."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from pcaquiz.errors import QuizError
+from pcaquiz.scan.page import Darkness
+
+REPOSITORY = "PaddlePaddle/PP-OCRv6_small_rec_onnx"
+# Pinned, because the numbers of the classes below belong to this model.
+_REVISION = "b8f84f0b80c529de40b4fbb3544b84fa7233a513"
+_FILE = "inference.onnx"
+_CLASS_COUNT = 18710
+# The model's classes for each thing that we read. The first is a gap or a space, and a comma counts as a point.
+CLASSES = {"": [0, 18709], "-": [13, 698, 699, 946, 2094], ".": [14, 12, 115], "/": [15]} | {
+    str(digit): [33 + digit] for digit in range(10)
+}
+_SYMBOLS = list(CLASSES)
+_HEIGHT = 48
+# The writing's height in the picture that the model sees, and how much it is widened.
+VIEWS = [(32, 1.0), (26, 1.3), (38, 0.85)]
+SURE = 0.98
+
+
+class Reading(NamedTuple):
+    text: str
+    # The probability that the model gives to this text, among all that are made of our symbols.
+    confidence: float
+
+
+class Handwriting:
+    def __init__(self, model: Path | None) -> None:
+        path = _model_file(model)
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        # Lines differ in width, and idle threads would otherwise spin between them.
+        options.enable_mem_pattern = False
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            self.session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+            is_ours = self.session.get_outputs()[0].shape[-1] == _CLASS_COUNT
+        except Exception:  # ONNX Runtime's errors share no narrower class.
+            is_ours = False
+        if not is_ours:
+            raise QuizError(
+                f"{path} is not the PP-OCRv6 small recognition model; --model takes {_FILE} of {REPOSITORY}"
+            )
+
+    def read(self, line: Darkness) -> Reading:
+        """An unsure reading is tried at other sizes, and the text that they make likeliest together wins."""
+        seen: list[NDArray[np.float64]] = []
+        for height, widening in VIEWS:
+            seen.append(self._probabilities(line, height, widening))
+            readings = [
+                Reading(text, float(np.mean([_likelihood(text, steps) for steps in seen])))
+                for text in dict.fromkeys(map(_likeliest, seen))
+            ]
+            best = max(readings, key=lambda reading: reading.confidence)
+            if best.confidence > SURE:
+                break
+        return best
+
+    def _probabilities(self, line: Darkness, height: int, widening: float) -> NDArray[np.float64]:
+        """Each symbol's probability, at each step from left to right."""
+        width = min(max(round(line.shape[1] * widening * height / line.shape[0]), 1), 10 * _HEIGHT)
+        writing = cv2.resize(line, (width, height), interpolation=cv2.INTER_AREA)
+        above = (_HEIGHT - height) // 2
+        picture = 1 - 2 * np.pad(writing, [(above, _HEIGHT - height - above), (8, 8 + -width % 8)])
+        (output,) = self.session.run(None, {self.session.get_inputs()[0].name: np.tile(picture, (1, 3, 1, 1))})
+        ours = np.stack([output[0][:, numbers].sum(axis=1) for numbers in CLASSES.values()], axis=1) + 1e-12
+        return np.asarray(ours / ours.sum(axis=1, keepdims=True), np.float64)
+
+
+def _likeliest(steps: NDArray[np.float64]) -> str:
+    return "".join(_SYMBOLS[at] for at, _ in groupby(steps.argmax(axis=1).tolist()))
+
+
+def _likelihood(text: str, steps: NDArray[np.float64]) -> float:
+    """The sum over every way to spread the text over the steps, with gaps: the forward algorithm of CTC."""
+    states = np.zeros(2 * len(text) + 1, int)
+    states[1::2] = [_SYMBOLS.index(symbol) for symbol in text]
+    # A gap may be skipped, except between two equal symbols.
+    may_skip = states[2:] != states[:-2]
+    chance = np.eye(len(states))[0]
+    for step in steps:
+        arriving = chance.copy()
+        arriving[1:] += chance[:-1]
+        arriving[2:] += chance[:-2] * may_skip
+        chance = arriving * step[states]
+    return float(chance[-2:].sum())
+
+
+def _model_file(model: Path | None) -> Path:
+    if model is None:
+        return _downloaded()
+    found = [model] if model.is_file() else [*model.glob(_FILE), *model.glob("*rec*.onnx")]
+    if not found:
+        raise QuizError(f"--model {model}: expected the file {_FILE} of {REPOSITORY}, or a folder that holds it")
+    return found[0]
+
+
+def _downloaded() -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        # With a pinned revision, a copy in the cache is used without asking the server.
+        return Path(hf_hub_download(REPOSITORY, _FILE, revision=_REVISION))
+    except Exception as error:  # The client's errors differ between its releases.
+        raise QuizError(
+            f"the handwriting model could not be downloaded ({type(error).__name__}). Fetch {_FILE} (21 MB) from "
+            f"https://huggingface.co/{REPOSITORY} on any computer, and give it with --model"
+        ) from None
