@@ -115,7 +115,9 @@ def photographed(page, rng):
     x, y = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))
     bow = np.float32(rng.uniform(-1.5, 1.5) * MM) * np.sin(np.float32(np.pi / width) * x)
     page = cv2.remap(page, x, y + bow, cv2.INTER_LINEAR, borderValue=255)
-    corners = np.float32([(190, 220), (1760, 220), (1760, 2400), (190, 2400)] + rng.uniform(-170, 170, (4, 2)))
+    corners = np.float32(
+        rng.uniform(-170, 170, (4, 2)) + np.array([(190, 220), (1760, 220), (1760, 2400), (190, 2400)])
+    )
     picture = _seen(page, rng, corners, (1950, 2600), 70, rng.uniform(0.6, 1.1))
     picture *= np.linspace(rng.uniform(0.6, 1), 1, 1950) * np.linspace(1, rng.uniform(0.7, 1), 2600)[:, None]
     return _jpeg(np.rot90(picture, rng.integers(4)), int(rng.integers(60, 85)))

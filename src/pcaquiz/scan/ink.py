@@ -82,7 +82,7 @@ def ink_in(darkness: Darkness, frame: Frame) -> Ink:
     size = (frame.width + 2 * margin, frame.height + 2 * margin)
     centre = (frame.left + (frame.width - 1) / 2, frame.top + (frame.height - 1) / 2)
     patch = np.asarray(cv2.getRectSubPix(darkness, size, centre), np.float32)
-    patch -= min(np.median(patch), 0.1)
+    patch -= min(float(np.median(patch)), 0.1)
     smooth = np.asarray(cv2.GaussianBlur(patch, (0, 0), 1), np.float32)
     depth, blur = _depth_in_frame(smooth, margin)
     is_inside, is_near = depth > blur, (depth < -blur) & (depth > -_NEAR)
@@ -96,7 +96,7 @@ def ink_in(darkness: Darkness, frame: Frame) -> Ink:
         return Ink(None, [], is_outside_too or not is_empty)
     rows = slice(max(min(s.top for s in strokes) - 1, 0), max(s.bottom for s in strokes) + 1)
     columns = slice(max(strokes[0].left - 1, 0), max(s.right for s in strokes) + 1)
-    line = np.clip(np.where(is_inside, patch, 0)[rows, columns] / strength, 0, 1)
+    line = np.clip(np.where(is_inside, patch, 0)[rows, columns] / strength, 0, 1).astype(np.float32)
     return Ink(line, strokes, is_outside_too)
 
 

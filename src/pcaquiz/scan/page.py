@@ -18,6 +18,8 @@ from pcaquiz.scan.pictures import Grey
 
 # 0 for paper, and 1 for black.
 Darkness = NDArray[np.float32]
+# The corners of each corner mark, wherever it is seen. A photograph may show some of the page beneath too.
+_Marks = dict[int, list[NDArray[np.float64]]]
 
 # Pixels to a millimetre on a flattened page.
 MM = 8
@@ -59,9 +61,8 @@ def find_page(picture: Grey) -> Page | None:
         raise Fault("scan.few-marks" if marks else "scan.no-marks")
     if sum(len(seen) > 1 for seen in marks.values()) >= 3:
         raise Fault("scan.several-pages")
-    flat = cv2.warpPerspective(
-        picture, _flattening(marks), _SIZE, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
-    )
+    warped = cv2.warpPerspective(picture, _flattening(marks), _SIZE, borderMode=cv2.BORDER_REPLICATE)
+    flat = np.asarray(warped, np.uint8)
     text = _qr_text(flat[_AROUND_QR])
     if not (code := _CODE.fullmatch(text)):
         raise Fault("scan.newer-page" if text.startswith("PQ") else "scan.no-code")
@@ -71,26 +72,25 @@ def find_page(picture: Grey) -> Page | None:
     )
 
 
-def _marks(picture: Grey) -> dict[int, list[NDArray[np.float32]]]:
-    """The corners of each corner mark, wherever it is seen. A photograph may show some of the page beneath too."""
+def _marks(picture: Grey) -> _Marks:
     settings = cv2.aruco.DetectorParameters()
     settings.minMarkerPerimeterRate = 0.02
     settings.minDistanceToBorder = 0
     detector = cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50), settings)
-    marks = defaultdict(list)
+    marks: _Marks = defaultdict(list)
     # Half the size is four times as quick, and nearly always enough.
     for shrink in (2, 1):
         corners, numbers, _ = detector.detectMarkers(_shrunk(picture, shrink))
         marks.clear()
         for seen, number in zip(corners, [] if numbers is None else numbers.ravel().tolist(), strict=True):
             if number < len(_MARK_CORNERS):
-                marks[number].append((seen.reshape(4, 2) + 0.5) * shrink - 0.5)
+                marks[int(number)].append((seen.reshape(4, 2) + 0.5) * shrink - 0.5)
         if len(marks) == len(_MARK_CORNERS):
             break
     return marks
 
 
-def _flattening(marks: dict[int, list[NDArray[np.float32]]]) -> NDArray[np.float64]:
+def _flattening(marks: _Marks) -> NDArray[np.float64]:
     """The perspective that puts the marks where they were printed, by the choice of marks that fits best."""
     printed = np.concatenate([_MARK_CORNERS[number] for number in marks])
     fits = []
@@ -107,7 +107,7 @@ def _flattening(marks: dict[int, list[NDArray[np.float32]]]) -> NDArray[np.float
 def _qr_text(picture: Grey) -> str:
     sharpened = cv2.addWeighted(picture, 3, cv2.GaussianBlur(picture, (0, 0), 2.5), -2, 0)
     for attempt in (picture, sharpened, cv2.resize(sharpened, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)):
-        for code in zxingcpp.read_barcodes(attempt, formats=zxingcpp.BarcodeFormat.QRCode):
+        for code in zxingcpp.read_barcodes(attempt):
             return str(code.text)
     return ""
 
