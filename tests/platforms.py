@@ -6,6 +6,7 @@ import zipfile
 from xml.etree import ElementTree
 
 import numpy as np
+from hypothesis import strategies as st
 
 FIELD = re.compile(r"\{(\d+):NUMERICAL:=([-\d.]+):([\d.e-]+)~%0%(-9+):0\}")
 HEADERS = {
@@ -119,3 +120,38 @@ def student_analysis(attempts):
             ]
         )
     return rows
+
+
+WORKSHEETS = {
+    "en": (
+        'Identifier,"Full name","Email address",Status,Grade,"Maximum grade","Grade can be changed",'
+        '"Last modified (submission)","Last modified (grade)","Feedback comments"',
+        '"Participant {}","{}",{},"Submitted for grading -  - ",,100.00,Yes,"Friday, 1 May 2026, 6:40 AM",-,',
+    ),
+    "ja": (
+        "ID,フルネーム,メールアドレス,ステータス,評点,最大評点,評定は変更可能です,最終更新日時 (提出),最終更新日時 (評定),コメント",
+        '参加者{},"{}",{},提出なし,,100.00,Yes,-,-,',
+    ),
+    "unknown": (
+        "Aa,Bb,Cc,Dd,Group,Ee,Ff,Gg,Hh,Online text,Ii,Jj",
+        'Kk/ll{},"{}",{},Mm,2,,"100,00",Nn,"1. Mai 2026, 06:40",Hello,-,',
+    ),
+}
+
+
+def grading_worksheet(numbers, lang="en"):
+    """An Assignment's offline grading worksheet, from each student's last name and participant number."""
+    header, row = WORKSHEETS[lang]
+    rows = (row.format(n, f"Student {name}", f"{name.lower()}@example.org") for name, n in numbers.items())
+    return "\ufeff" + "".join(f"{line}\n" for line in (header, *rows))
+
+
+def damaged(data, draw):
+    """A file with a few bytes lost, added or changed."""
+    for _ in range(draw(st.integers(1, 4))):
+        at, cut = draw(st.integers(0, len(data))), draw(st.sampled_from([0, 0, 1, 3, 20]))
+        noise = st.sampled_from([b'"', b",", b"\n", b"[", b"]", b"null", b"{}", b";", b"\\ud800", b"-", b"9", b""])
+        data = data[:at] + draw(noise | st.binary(max_size=3)) + data[at + cut :]
+    return data
+
+

@@ -12,6 +12,7 @@ import pytest
 from helpers import A, read_csv, save, save_exercise, save_table
 from hypothesis import given
 from hypothesis import strategies as st
+from platforms import damaged
 
 import pcaquiz
 
@@ -210,14 +211,6 @@ def test_marks_are_not_taken_for_answers(codes):
     assert "table of marks" in pcaquiz.grade("results/marks.csv").rejected[0].reason
 
 
-def damaged(data, draw):
-    for _ in range(draw(st.integers(1, 4))):
-        at, cut = draw(st.integers(0, len(data))), draw(st.sampled_from([0, 0, 1, 3, 20]))
-        noise = st.sampled_from([b'"', b",", b"\n", b"[", b"]", b"null", b"{}", b";", b"\\ud800", b"-", b"9", b""])
-        data = data[:at] + draw(noise | st.binary(max_size=3)) + data[at + cut :]
-    return data
-
-
 @pytest.fixture
 def samples(codes):
     submission = {"sheet": codes[0], "student": "429", "problems": RIGHT}
@@ -249,7 +242,7 @@ def test_a_damaged_file_of_any_kind_gives_marks_or_a_message(samples, data):
 @given(st.data())
 def test_a_damaged_roster_exercise_table_or_key_gives_a_result_or_a_message(codes, data):
     readers = {
-        "r.csv": pcaquiz.quiz.roster.read_roster,
+        "r.csv": pcaquiz.quiz.roster.load_roster,
         "own.toml": lambda path: pcaquiz.quiz.exercise.load_exercise(str(path)),
         "quiz/key.json": lambda path: pcaquiz.grade("quiz/solutions/answers.json", key=path),
         str(save("data.csv", "a,b\n1,2.5\n3,1\n4,4\n")): lambda path: pcaquiz.solve(data=path).render("md"),

@@ -21,7 +21,7 @@ MAX_SCAN_BYTES = 2_000_000_000
 _DEEPEST_ZIP = 3
 # Photographs hardly shrink in a zip, so a large zip may unpack to this many times its size.
 _GREATEST_SHRINKAGE = 10
-_IN_MEMORY = 16_000_000
+_IN_MEMORY = 4_000_000
 _UTF8_NAME = 0x800
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
 # What systems and editors leave behind.

@@ -25,7 +25,7 @@ def assignment_zip(files: Iterable[tuple[Person, str, bytes]]) -> bytes | None:
         for person, name, content in files:
             if "participant" in person.ids:
                 # Moodle splits the folder's name at underscores, and reads only the number.
-                label = " ".join(re.findall(r"[^\W_]+", person.name))[:60] or "Participant"
+                label = " ".join(re.sub(r"[^\w\s]", "", person.name).replace("_", " ").split())[:60] or "Participant"
                 number = person.ids["participant"].rpartition(" ")[2]
                 # A member with no date keeps the zip the same from run to run.
                 member = zipfile.ZipInfo(f"{label}_{number}_assignsubmission_file/{name}")
