@@ -129,7 +129,8 @@ WORKSHEETS = {
         '"Participant {}","{}",{},"Submitted for grading -  - ",,100.00,Yes,"Friday, 1 May 2026, 6:40 AM",-,',
     ),
     "ja": (
-        "ID,フルネーム,メールアドレス,ステータス,評点,最大評点,評定は変更可能です,最終更新日時 (提出),最終更新日時 (評定),コメント",
+        "ID,フルネーム,メールアドレス,ステータス,評点,最大評点,評定は変更可能です,"
+        "最終更新日時 (提出),最終更新日時 (評定),コメント",
         '参加者{},"{}",{},提出なし,,100.00,Yes,-,-,',
     ),
     "unknown": (
@@ -153,5 +154,3 @@ def damaged(data, draw):
         noise = st.sampled_from([b'"', b",", b"\n", b"[", b"]", b"null", b"{}", b";", b"\\ud800", b"-", b"9", b""])
         data = data[:at] + draw(noise | st.binary(max_size=3)) + data[at + cut :]
     return data
-
-

@@ -21,7 +21,8 @@ from pcaquiz.tables import read_tables
 
 RIGHT, HALF = [{"eigenvalues": [10, 5]}], [{"eigenvalues": [10, ""]}]
 ROSTER = "Student ID,Name,Email,Username\n" + "".join(
-    f"00{n},Student {name},{name.lower()}@example.org,{name.lower()}\n" for n, name in enumerate(("One", "Two", "Three"), 1)
+    f"00{n},Student {name},{name.lower()}@example.org,{name.lower()}\n"
+    for n, name in enumerate(("One", "Two", "Three"), 1)
 )
 # In each, <1> and <2> stand for the cells that take full and half marks, and <c> for Student One's comment.
 # Student Two's comment, which is longer, stands for <d>. Student Three has no mark, and keeps 7.
@@ -32,7 +33,8 @@ EXPORTS = {
         '"Two, Student",3,,two,A,,<2>,\n"Three, Student",1,003,three,A,,7,\n"Student, Test",9,,x,A,,,\n'
     ),
     "blackboard": (
-        '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"PCA [Total Pts: 20 Score] |12"\t"Feedback to Learner"\r\n'
+        '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t'
+        '"PCA [Total Pts: 20 Score] |12"\t"Feedback to Learner"\r\n'
         '"One"\t"Student"\t"one"\t"001"\t"<1>"\t"<c>"\r\n"Two"\t"Student"\t"two"\t""\t"<2>"\t"<d>"\r\n'
         '"Three"\t"Student"\t"three"\t"003"\t"7"\t"See me, ""soon"""\r\n'
     ),
@@ -41,7 +43,8 @@ EXPORTS = {
         "#001,#one,<1>,#\r\n#002,#two,<2>,#\r\n#003,#three,7,#"
     ),
     "sakai": (
-        '"Student ID","Name","PCA [20]","* PCA","Essay [5]","* Essay"\n"three","Three, Student","7","","1","Two\nlines"\n'
+        '"Student ID","Name","PCA [20]","* PCA","Essay [5]","* Essay"\n"three","Three, Student","7","","1",'
+        '"Two\nlines"\n'
         '"one","One, Student","<1>","<c>","",""\n"two","Two, Student","<2>","<d>","",""\n'
     ),
     "classroom": (
@@ -86,7 +89,10 @@ def test_the_copy_differs_only_in_marks_and_comments(marked, lms, encoding):
 def test_shift_jis_and_decimal_commas_stay_and_a_short_row_grows(marked):
     # Windows has another code for 髙 than Python.
     text = "学籍番号;氏名;PCA [2,5]\r\n001;髙山;<1>\r\n002;試験<2>\r\n"
-    before, after = (with_cells(text, c).encode("cp932").replace(b"\xee\xe0", b"\xfb\xfc") for c in ([""] * 4, ["2,5", ";1,25", "", ""]))
+    before, after = (
+        with_cells(text, c).encode("cp932").replace(b"\xee\xe0", b"\xfb\xfc")
+        for c in ([""] * 4, ["2,5", ";1,25", "", ""])
+    )
     assert filled(marked, before)[0] == after
 
 
@@ -127,7 +133,7 @@ def test_a_workbook_keeps_all_its_other_parts(marked):
     ],
 )
 def test_whoever_is_not_plainly_matched_is_listed(marked, rows, grades, said):
-    copy, advice = filled(marked, "Student ID,Name,PCA [2]\n" + rows)
+    copy, advice = filled(marked, "Student ID,Name,PCA [2]\n" + rows, item="PCA")
     assert [line.rpartition(",")[2] for line in copy.decode().splitlines()[1:]] == grades.split("|")
     assert said in advice
 
@@ -135,7 +141,7 @@ def test_whoever_is_not_plainly_matched_is_listed(marked, rows, grades, said):
 def test_a_teachers_own_comment_stays_through_two_fillings(marked):
     once, _ = filled(marked, "Student ID,PCA [2],* PCA\n001,,Late.\n")
     assert once == b"Student ID,PCA [2],* PCA\n001,2,Late. All correct.\n"
-    assert filled(marked, once)[0] == once
+    assert filled(marked, once, item="PCA")[0] == once
 
 
 @pytest.mark.parametrize(
@@ -144,11 +150,12 @@ def test_a_teachers_own_comment_stays_through_two_fillings(marked):
         (EXPORTS["canvas"], {}, "with --item: 'Essay', 'PCA'"),
         (EXPORTS["canvas"], {"item": "Quiz"}, "no column is named 'Quiz'"),
         (EXPORTS["classroom"], {}, "with --item: 'PCA'"),
-        (EXPORTS["brightspace"], {"max_grade": 10}, "out of 20 in this file"),
+        (EXPORTS["brightspace"], {}, "with --item: 'PCA'"),
+        (EXPORTS["brightspace"], {"item": "PCA", "max_grade": 10}, "out of 20 in this file"),
         ("ID,Name\n001,A", {}, "no column for grades"),
         ("a,b\n1,2", {}, "found no students"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_that_cannot_be_filled_names_the_cause(marked, text, options, message):
     with pytest.raises(pcaquiz.QuizError, match=message):
@@ -193,7 +200,7 @@ def test_a_student_who_waits_keeps_their_grade(marked):
     code = pcaquiz.grade(marked).key.sheets[0].sheet
     rows = platforms.responses([("one", code, "part 1: 10"), ("two", code, "part 1: 10; part 2: 5")])
     answers = save("r.csv", "\n".join("\t".join(row) for row in rows))
-    copy, advice = filled(answers, "Email,PCA [10]\none@example.org,9.75\ntwo@example.org,\n")
+    copy, advice = filled(answers, "Email,PCA [10]\none@example.org,9.75\ntwo@example.org,\n", item="PCA")
     assert copy == b"Email,PCA [10]\none@example.org,9.75\ntwo@example.org,10\n"
     assert "they wait for you in the report: 001 Student One" in advice
 
@@ -203,7 +210,9 @@ def test_folder_names_go_out_as_they_are_read():
     (name,) = zipfile.ZipFile(io.BytesIO(assignment_zip((p, "a.html", b"x") for p in people))).namelist()
     assert name == "A B OTest 髙_7_assignsubmission_file/a.html"
     assert submitter(f"in/all.zip/{name}") == Person(people[0].ids, "A B OTest 髙")
-    assert mail_merge([(people[1], "a.html")]).decode("utf-8-sig") == "name,email,file\r\n'=1+1,a@example.org,a.html\r\n"
+    assert (
+        mail_merge([(people[1], "a.html")]).decode("utf-8-sig") == "name,email,file\r\n'=1+1,a@example.org,a.html\r\n"
+    )
     assert (assignment_zip([(people[1], "a", b"")]), mail_merge([(people[0], "a")])) == (None, None)
 
 
@@ -221,5 +230,7 @@ def test_a_damaged_export_gives_a_copy_or_a_message(report, data):
     except pcaquiz.QuizError as error:
         assert str(error).startswith("book.csv: ")
     else:
-        (old,), (new,) = (read_tables(content, roster_score) for content in (path.read_bytes(), files["gradebook-book.csv"]))
+        (old,), (new,) = (
+            read_tables(content, roster_score) for content in (path.read_bytes(), files["gradebook-book.csv"])
+        )
         assert [(n, row[0]) for n, row in old.rows] == [(n, row[0]) for n, row in new.rows]

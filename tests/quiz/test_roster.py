@@ -137,6 +137,11 @@ def test_a_grading_worksheet_keeps_the_participant_numbers(lang):
     ]
 
 
+def test_someone_elses_address_is_no_id():
+    (person,) = load_roster(save("r.csv", "ID,Name,Guardian\n7,One,a@example.org")).people
+    assert person.ids == {"id": "7"}
+
+
 def test_a_wide_roster_is_no_grading_worksheet():
     rows = "".join(f"\nst0{n},Student {n},A,B,C,2,D,E,F,G" for n in (1, 2))
     assert read(save("r.csv", "ID,Name,a,b,c,Year,d,e,f,g" + rows)) == [["st01", "Student 1"], ["st02", "Student 2"]]

@@ -63,7 +63,7 @@ class AnswerTables:
 
     def what_is_missing(self, table: Table) -> Fault:
         """Why no reader knew a table."""
-        if not table.rows:
+        if not any(plain("".join(row)) for row in table.top()):
             return Fault("file.empty")
         header = max(table.top(), key=lambda row: sum(bool(kind_of(c) or self.part_of(c)) for c in row[:100]))
         if any(map(self.part_of, header[:_WIDEST_HEADER])):

@@ -10,7 +10,7 @@ from pcaquiz.collect.results import Report, Result
 from pcaquiz.errors import Fault, QuizError
 from pcaquiz.files import about, file_stem, read_bytes
 from pcaquiz.lms.cells import Changes, with_cells
-from pcaquiz.lms.gradebook_layouts import MOODLE_ASSIGNMENT, OTHER_TABLE, Export, Item, recognized
+from pcaquiz.lms.gradebook_layouts import MOODLE_ASSIGNMENT, Export, Item, recognized
 from pcaquiz.lms.grades import comment_of, grade_of
 from pcaquiz.quiz.handouts import assignment_zip
 from pcaquiz.quiz.key import Sheet
@@ -19,6 +19,7 @@ from pcaquiz.quiz.roster import is_a_person, roster_score
 from pcaquiz.tables import Row, plain, read_tables
 
 _EXCUSED = ("ex", "excused", "exempt")
+_ADD_THE_ITEM = "If the item is missing, add it in the LMS and export the gradebook again."
 _FEEDBACK_ZIP = "feedback-moodle.zip"
 
 
@@ -94,10 +95,12 @@ def _chosen(data: bytes, title: str | None) -> tuple[Export, Item]:
     if not exports:
         raise QuizError("found no students; --gradebook takes an LMS's export of its gradebook, with its header row")
     items = [(export, item) for export in exports for item in export.items]
-    if exports[0].layout is MOODLE_ASSIGNMENT:
+    if len(items) == 1 and items[0][0].layout.has_one_item:
         return items[0]
     if title is None:
-        chosen = [(export, item) for export, item in items if export.layout is not OTHER_TABLE]
+        # Unasked, marks go only into an item with a maximum and no grades, which cannot be another assignment's.
+        chosen = [(export, item) for export, item in items if item.maximum and not _has_grades(export, item)]
+        chosen = chosen if sum(bool(item.maximum) for _, item in items) == 1 else []
     else:
         # "Quiz 1.1" and "Quiz 11" differ only as they are written.
         chosen = [(export, item) for export, item in items if title in (item.title, export.header[item.at])]
@@ -105,10 +108,14 @@ def _chosen(data: bytes, title: str | None) -> tuple[Export, Item]:
     if len(chosen) == 1:
         return chosen[0]
     if not items:
-        raise QuizError("it has no column for grades; add the item in the LMS, and export the gradebook again")
-    listed = ", ".join(f"'{export.header[item.at] if title else item.title}'" for export, item in chosen or items)
+        raise QuizError(f"it has no column for grades. {_ADD_THE_ITEM}")
+    listed = ", ".join(f"'{export.header[item.at] if chosen else item.title}'" for export, item in chosen or items)
     problem = "" if title is None else f"{'more than one' if chosen else 'no'} column is named '{title}'; "
-    raise QuizError(f"{problem}name the column for the marks with --item: {listed}")
+    raise QuizError(f"{problem}name the column for the marks with --item: {listed}. {_ADD_THE_ITEM}")
+
+
+def _has_grades(export: Export, item: Item) -> bool:
+    return any(row[item.at] and is_a_person(person_in(row, export.people), row) for _, row in export.rows)
 
 
 def _matched(results: list[Result], export: Export) -> tuple[list[_Match], list[Result]]:

@@ -30,6 +30,8 @@ class Layout:
     # How the filled copy goes back.
     upload: str
     has_html_comments: bool = False
+    # Such a file is for one assignment, so --item has nothing to choose.
+    has_one_item: bool = False
 
 
 @dataclass
@@ -87,16 +89,17 @@ MOODLE_ASSIGNMENT = Layout(
     _any_column,
     "In the Assignment's Submissions, choose Actions › Upload grading worksheet.",
     has_html_comments=True,
+    has_one_item=True,
 )
 LAYOUTS = (
     Layout("a Canvas gradebook", _canvas, "In Grades, choose Import."),
     Layout("a Blackboard gradebook", _blackboard, "In the gradebook, choose Upload."),
     Layout("a Brightspace gradebook", _brightspace, "In Grades › Enter Grades, choose Import."),
     Layout("a Sakai gradebook", _sakai, "In Gradebook, choose Import / Export."),
-    Layout("a manaba grade sheet", _manaba, "Upload it where you downloaded the sheet."),
+    Layout("a manaba grade sheet", _manaba, "Upload it where you downloaded the sheet.", has_one_item=True),
 )
-# The teacher must name its column, since nothing tells a grade item from any other.
-OTHER_TABLE = Layout("a table of students", _any_column, "")
+# Here nothing tells a grade item from any other column.
+_OTHER_TABLE = Layout("a table of students", _any_column, "")
 
 
 def recognized(table: Table) -> Export | None:
@@ -109,7 +112,7 @@ def recognized(table: Table) -> Export | None:
     if not (people and rows):
         return None
     layouts = [layout for layout in LAYOUTS if layout.items(header)]
-    layout = layouts[0] if len(layouts) == 1 else OTHER_TABLE
+    layout = layouts[0] if len(layouts) == 1 else _OTHER_TABLE
     # Canvas and Google Classroom state the maxima in a row of their own.
     maxima = next((row for _, row in rows[:3] if plain(row[0]) in ("pointspossible", "points")), [""] * len(header))
     items = [

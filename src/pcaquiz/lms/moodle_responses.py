@@ -10,7 +10,7 @@ from pcaquiz.collect.inbox import Inbox, Submission
 from pcaquiz.errors import Fault
 from pcaquiz.lms.layout import CodeFinder, box_count, nested, shapes, stack_input
 from pcaquiz.quiz.key import Sheet
-from pcaquiz.quiz.people import Person, kind_of, person_in
+from pcaquiz.quiz.people import Person, identity_columns, kind_of, person_in
 from pcaquiz.quiz.times import read_time
 from pcaquiz.reading.grammar import Unreadable
 from pcaquiz.tables import Row, Table, plain, unguarded
@@ -116,14 +116,11 @@ def read(source: str, table: Table, inbox: Inbox) -> None:
 
 def _person_columns(header: Row, rows: list[Row], end: int) -> dict[str, int]:
     columns = {"last": 0, "first": 1} if kind_of(header[0]) != "first" else {"first": 0, "last": 1}
-    for at in range(2, end):
-        cells = [row[at] for row in rows if row[at]]
-        kind = kind_of(header[at]) or ("email" if cells and all("@" in cell for cell in cells) else None)
+    columns = identity_columns(header, rows, range(2, end)) | columns
+    for at in sorted(set(range(2, end)) - set(columns.values())):
         # In a language that is not known, a column that tells the students apart will do.
-        if kind is None and len(set(cells)) == len({(*row[:2], row[at]) for row in rows}) > 1:
-            kind = "login"
-        if kind:
-            columns.setdefault(kind, at)
+        if len({row[at] for row in rows if row[at]}) == len({(*row[:2], row[at]) for row in rows}) > 1:
+            columns.setdefault("login", at)
     return columns
 
 

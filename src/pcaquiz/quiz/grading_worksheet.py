@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from pcaquiz.quiz.people import person_columns
+from pcaquiz.quiz.people import identity_columns
 from pcaquiz.quiz.times import is_time
 from pcaquiz.tables import Row, Table, unguarded
 
@@ -36,8 +36,8 @@ def grading_worksheet(table: Table) -> GradingWorksheet | None:
         maxima = {row[grade + 1] for row in body}
         if len(maxima) == 1 and _MAXIMUM.fullmatch(maxima.pop()) and is_modified(grade + _MODIFIED_AFTER_GRADE):
             # The status stands last before the grade. Anonymous marking leaves out the names and ids before it.
-            people = person_columns(header[: grade - 1], body) | ({"name": 1} if grade > 2 else {})
-            people = {kind: at for kind, at in people.items() if at} | {"participant": 0}
+            people = {"participant": 0} | ({"name": 1} if grade > 2 else {})
+            people = identity_columns(header, body, range(1, grade - 1)) | people
             last = len(header) - 1
             has_comments = last >= grade + _FEWEST_FROM_GRADE and is_modified(last - 1)
             return GradingWorksheet(header, rows, people, grade, last if has_comments else None)

@@ -19,7 +19,8 @@ _HEADERS = {
     "id": "id userid",
     "student": "student",
     "login": "username login loginid sisloginid anmeldename benutzername ユーザ名 ユーザー名 ユーザid ユーザーid",
-    "email": "email emailaddress mail mailaddress emailadresse メールアドレス メール eメール",
+    "email": "email emailaddress mail mailaddress emailadresse courriel adressedecourriel adresseemail "
+    "correo correoelectrónico direccióndecorreo メールアドレス メール eメール",
     "name": "name fullname studentname vollständigername nomcomplet фио "
     "氏名 名前 お名前 学生氏名 フルネーム 姓名 이름 성명",
     "first": "firstname givenname forename vorname prénom 名 имя",
@@ -29,7 +30,6 @@ _KINDS = {header: kind for kind, headers in _HEADERS.items() for header in heade
 # What a form's question adds to a header: "Please enter your student ID (8 digits)", 学籍番号を入力してください.
 _HINT = re.compile(r"[(（][^)）]*[)）]|\n.*", re.DOTALL)
 _REQUEST = re.compile("^(please)?(enter|type|write|whatis)?(your)?|を(入力し|記入し|教え|書い)て(ください|下さい)$")
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 # A student's id is the first of these that their row has.
 _ID_KINDS = ("number", "id", "canvas", "login", "email", "participant")
 # An LMS's own numbers, which may equal another student's id by chance. They match only their own kind.
@@ -57,18 +57,13 @@ def header_score(row: Row) -> int:
 
 
 def person_columns(header: Row, rows: Sequence[Row] = ()) -> dict[str, int]:
-    """The column for each kind of id and name. Under a header in an unknown language, `rows` show the addresses."""
+    """The column for each kind of id and name. `rows` show a form's counter in a language that is not known."""
     columns: dict[str, int] = {}
     cells = list(map(plain, header))
     # 氏名 comes before 氏名（カナ）, wherever it stands.
     for at in sorted(range(len(header)), key=lambda at: cells[at] not in _KINDS):
         if kind := kind_of(header[at]):
             columns.setdefault(kind, at)
-    if "email" not in columns:
-        unknown = (at for at in range(min(len(header), 10)) if at not in columns.values())
-        for at in unknown:
-            if (filled := [row[at] for row in rows if row[at]]) and all(map(_EMAIL.fullmatch, filled)):
-                columns.setdefault("email", at)
     if _is_microsoft_form(cells, rows):
         columns = {kind: at for kind, at in columns.items() if at > 4} | {"email": 3}
         # A question that is titled like one of the form's own columns gets a 2.
@@ -84,6 +79,16 @@ def person_columns(header: Row, rows: Sequence[Row] = ()) -> dict[str, int]:
     # Beside a student number, a bare ID is a row number or a database's own.
     if "number" in columns:
         columns.pop("id", None)
+    return columns
+
+
+def identity_columns(header: Row, rows: Sequence[Row], among: range) -> dict[str, int]:
+    """The ids that a Moodle site shows after a name. Only there is a column of addresses surely the students' own."""
+    columns: dict[str, int] = {}
+    for at in among:
+        filled = [row[at] for row in rows if row[at]]
+        if kind := kind_of(header[at]) or ("email" if filled and all("@" in cell for cell in filled) else None):
+            columns.setdefault(kind, at)
     return columns
 
 
