@@ -14,7 +14,7 @@ import openpyxl
 from pcaquiz.generate.problems import Dealer
 from pcaquiz.marking.marks import mark_problem
 from pcaquiz.pca.given import Given
-from pcaquiz.quiz.exercise import Rules, bundled_names, load_exercise
+from pcaquiz.quiz.exercise import Exercise, Rules, bundled_names, load_exercise
 from pcaquiz.quiz.key import Problem
 from pcaquiz.words import words_in
 
@@ -40,7 +40,7 @@ def problems(name, count, divisor=None, level=None):
 
 
 def marks_of(problem, answers, lang="en", **rules):
-    return mark_problem(problem, Rules(**rules), answers, words_in(lang))
+    return mark_problem(problem, Exercise("", problem.parts, marking=Rules(**rules)), answers, words_in(lang))
 
 
 def mark(given, rules=None, **answers):

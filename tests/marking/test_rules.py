@@ -228,11 +228,11 @@ def test_small_scale_data_gets_a_tighter_tolerance_and_more_decimals():
     small = {"covariance": [["0.009", "-0.002"], ["-0.002", "0.006"]]}
     assert last(small, eigenvalues=[0.0104, 0.005]) == CORRECT
     assert last(small, eigenvalues=[0.011, 0.004]) == WRONG
-    assert Tolerances(Numeric.of(Given(**small)), ["eigenvalues"]).decimals == 5
+    assert Tolerances(Numeric.of(Given(**small)), [PARTS["eigenvalues"]]).decimals == 5
 
 
 def test_the_widened_tolerances_are_those_documented():
-    found = Tolerances(Numeric.of(Given(**A)), ["scores", "loadings"]).of
+    found = Tolerances(Numeric.of(Given(**A)), [PARTS["scores"], PARTS["loadings"]]).of
     assert found["scores"] == pytest.approx(np.full((2, 2), 0.01 + 0.005 * 3))
     assert found["loadings"][0] == pytest.approx(0.01 + 0.005 * (np.sqrt([10, 5]) + 1))
 

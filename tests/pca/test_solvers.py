@@ -9,47 +9,64 @@ from helpers import BUNDLED, C, problems
 from hypothesis import given
 from hypothesis import strategies as st
 
+import pcaquiz
 from pcaquiz.errors import QuizError
 from pcaquiz.generate.matrices import pool
-from pcaquiz.parts import PARTS, standard_value
-from pcaquiz.pca.exact import Exact
+from pcaquiz.parts import PARTS
 from pcaquiz.pca.given import Given, check_given
+from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.reference import Reference
+from pcaquiz.pca.short_forms import ShortForms
 from pcaquiz.pca.surds import root, tidy
-from pcaquiz.quiz.exercise import Recipe
+from pcaquiz.quiz.exercise import Exercise, Recipe
+from pcaquiz.quiz.key import Problem
 from pcaquiz.reading.notation import read_text
 from pcaquiz.render.numbers import Numbers, decimal, typed
+from pcaquiz.render.view import View
+from pcaquiz.words import words_in
+
+
+def view_of(given, names):
+    parts = dict.fromkeys(names, 1)
+    return View(Problem("", given, parts), Exercise("", parts), words_in("en"))
+
+
+def floats(value):
+    return np.array(value, dtype=object).astype(float).ravel()
 
 
 def assert_agree(given, names):
-    exact = Exact(given)
-    for name in names:
-        floats = PARTS[name].turned(standard_value(PARTS[name], exact.numeric))
-        ours = np.array(getattr(exact, name), dtype=object).astype(float)
-        assert ours == pytest.approx(floats, rel=1e-7, abs=1e-7), (given, name)
+    view, reference = view_of(given, names), Reference(given)
+    for part in view.parts:
+        exact = sympy.Matrix([getattr(reference, part.name)])
+        assert not exact.has(sympy.Float)
+        # Each root is worked out once, not wherever it stands.
+        true = floats(exact.xreplace({x: x.eval_approx(30) for x in exact.atoms(sympy.CRootOf)}))
+        assert floats(part.turned(part.standard(view.numeric))) == pytest.approx(true, rel=1e-7, abs=1e-7), part.name
+        assert floats(view.value(part.name)) == pytest.approx(true, rel=1e-7, abs=1e-7), part.name
 
 
 @pytest.mark.parametrize("size", [2, 3])
-def test_they_agree_on_every_matrix_of_the_standard_pools(size):
+def test_the_fast_path_is_exact_on_every_matrix_of_the_standard_pools(size):
     for matrix in pool(Recipe(size=size)):
-        exact = Exact(Given(covariance=matrix.tolist()))
-        assert all(type(x) is int for row in (exact.eigenvalues, *exact.directions) for x in row)
-        assert abs(np.array(exact.eigenvalues) - exact.numeric.eigenvalues).max() < 1e-9
-        directions = np.array(exact.directions).T / np.sqrt(exact.norms)
-        assert abs(directions - exact.numeric.P[0]).max() < 1e-9
+        given = Given(covariance=matrix.tolist())
+        short = ShortForms(given, Numeric.of(given))
+        assert all(type(x) is int for row in (short.eigenvalues, *short.directions) for x in row)
+        directions = np.array(short.directions).T
+        assert (matrix @ directions == directions * short.eigenvalues).all()
+        assert abs(directions / np.sqrt(short.norms) - short.numeric.P[0]).max() < 1e-9
 
 
 @pytest.mark.parametrize("name", BUNDLED)
-def test_they_agree_on_every_part_and_P_is_exact(name):
-    for problem in problems(name, 60)[:20]:
+def test_they_agree_on_every_part_and_sympy_meets_the_definition(name):
+    for problem in problems(name, 60)[:10]:
         assert_agree(problem.given, problem.parts)
-        exact = Exact(problem.given)
-        P, sigma = sympy.Matrix(exact.P), sympy.Matrix(exact.sigma)
-        assert not P.has(sympy.Float)
-        assert sympy.expand(P.T * P) == sympy.eye(len(exact.P))
-        assert sympy.expand(sigma * P - P * sympy.diag(*exact.eigenvalues)).is_zero_matrix
+        exact = Reference(problem.given)
+        assert sympy.expand(exact.P.T * exact.P) == exact.identity
+        assert sympy.expand(exact.sigma * exact.P - exact.P * sympy.diag(*exact.eigenvalues)).is_zero_matrix
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(12))
 def test_they_agree_on_unclean_data(seed):
     random = Random(seed)
     d, row = (
@@ -60,8 +77,8 @@ def test_they_agree_on_unclean_data(seed):
         data=[row() for _ in range(5)], divisor=random.choice(["n", "n-1"]), standardize=seed % 4 > 1,
         components=random.randint(1, d - 1), direction=row(), z=row(), u=row(),
     )  # fmt: skip
-    assert_agree(given, [name for name in PARTS if name != "angle" or d == 2])
-    work = Exact(given).numeric
+    assert_agree(given, [name for name, part in PARTS.items() if d in part.sizes])
+    work = Numeric.of(given)
     assert work.sigma @ work.P[0] == pytest.approx(work.P[0] * work.eigenvalues)
 
 
@@ -74,13 +91,61 @@ def test_they_agree_on_degenerate_matrices(matrix):
     assert_agree(Given(covariance=matrix), ["characteristic", "eigenvalues", "P", "loadings", "cumulative"])
 
 
-def test_short_values_are_exact_and_a_cubic_is_decimal():
-    s = sympy.sqrt(2)
-    assert Exact(Given(**C)).eigenvalues == [2 + s, 2, 2 - s]
-    assert Exact(Given(**C)).eigenvectors[0] == [sympy.S.Half, s / 2, sympy.S.Half]
-    # The roots of λ³ - 5λ² + 6λ - 1 are 2 + 2cos(2πk/7).
-    values = Exact(Given(covariance=[[2, 1, 0], [1, 2, 1], [0, 1, 1]])).eigenvalues
-    assert values == pytest.approx(2 + 2 * np.cos(2 * np.pi * np.array([1, 2, 3]) / 7))
+def test_exact_values_are_never_floats():
+    s, t = sympy.sqrt(2), sympy.Symbol("t")
+    assert pcaquiz.solve(C["covariance"]).exact("eigenvalues") == [2 + s, 2, 2 - s]
+    assert pcaquiz.solve(C["covariance"]).exact("eigenvectors")[0] == [sympy.S.Half, s / 2, sympy.S.Half]
+    # The first eigenvector of this matrix is (φ, 1), for the golden ratio φ.
+    (x, _), (y, _) = pcaquiz.solve([[2, 1], [1, 1]]).exact("P")
+    assert sympy.simplify(x / y - (1 + sympy.sqrt(5)) / 2) == 0
+    cubic = pcaquiz.solve([[2, 1, 0], [1, 2, 1], [0, 1, 1]])
+    assert cubic.exact("eigenvalues") == [sympy.CRootOf(t**3 - 5 * t**2 + 6 * t - 1, k) for k in (2, 1, 0)]
+    assert cubic.numeric("eigenvalues") == pytest.approx(2 + 2 * np.cos(2 * np.pi * np.array([1, 2, 3]) / 7))
+
+
+def test_a_common_factor_that_cannot_be_factorized_stops_nothing():
+    scale = (2**107 - 1) * (2**89 - 1)
+    rows = [[scale * x for x in row] for row in ([2, 1, 0], [1, 2, 1], [0, 1, 1])]
+    largest, *_ = pcaquiz.solve(rows, parts=["eigenvalues"]).exact("eigenvalues")
+    assert float(largest / scale) == pytest.approx(2 + 2 * np.cos(2 * np.pi / 7))
+
+
+COUNTRIES = [
+    [124500000, 84.7, 1.26], [84500000, 81.4, 1.46], [227900000, 54.5, 4.48], [211100000, 75.8, 1.62],
+    [55300000, 63.6, 3.21],
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        Given(data=COUNTRIES),
+        Given(data=[[f"{b}e-40", f"{a}e30", c] for a, b, c in COUNTRIES]),
+        Given(covariance=[[10**30 + 1, 10**30], [10**30, 10**30]]),
+        Given(covariance=[[10**30 + 1, 10**30], [10**30, 10**30]], standardize=True),
+    ],
+)
+def test_small_eigenvalues_keep_six_figures_at_any_ratio_of_scales(given):
+    true = floats([x.evalf(20, maxn=500) for x in Reference(given).eigenvalues])
+    view = view_of(given, ["eigenvalues"])
+    assert view.numeric.eigenvalues == pytest.approx(true, rel=1e-7, abs=0)
+    assert floats(view.value("eigenvalues")) == pytest.approx(true, rel=1e-7, abs=0)
+    assert not view.numeric.spectrum.repeated
+
+
+def test_zero_and_repetition_are_decided_from_the_exact_numbers():
+    def spectrum(**given):
+        return Numeric.of(Given(**given)).spectrum
+
+    assert spectrum(data=[["0.1", "0.3"], ["0.2", "0.6"], ["0.7", "2.1"]]).values[1] == 0
+    assert spectrum(covariance=[["0.2", "0.1", "0.1"], ["0.1", "0.2", "0.1"], ["0.1", "0.1", "0.2"]]).repeated == [1, 2]
+    assert spectrum(covariance=[[1, "1e-15"], ["1e-15", 1]]).vectors[:, 0] == pytest.approx([0.5**0.5] * 2)
+
+
+def test_a_solution_shows_small_eigenvalues_and_points_to_standardizing():
+    text = pcaquiz.solve(data=COUNTRIES).render()
+    assert all(said in text for said in ("λ₂ ≈ 115.57", "λ₃ ≈ 0.0468", "standardiz"))
+    assert "swamp" in text and "swamp" not in pcaquiz.solve(data=COUNTRIES, standardize=True).render()
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 import pcaquiz
 from pcaquiz.parts import PARTS
 from pcaquiz.parts.mistakes import SHARES
+from pcaquiz.pca.reference import Reference
 from pcaquiz.quiz.exercise import load_exercise
 from pcaquiz.render.arguments import arguments
 from pcaquiz.render.figures import principal_axes
@@ -127,9 +128,9 @@ def test_a_teachers_template_is_used_and_its_errors_are_named():
 
 def test_the_ellipse_is_drawn_at_equal_scale():
     view = view_of(problems("projection-2x2", 60)[0])
-    ellipse = next(line.points for line in principal_axes(view.exact.numeric, True).lines if line.colour == "grey")
+    ellipse = next(line.points for line in principal_axes(view.numeric, True).lines if line.colour == "grey")
     major, minor = (abs(complex(*ellipse[k]) - complex(*ellipse[k + 36])) for k in (0, 18))
-    assert (major / minor) ** 2 == pytest.approx(view.exact.eigenvalues[0] / view.exact.eigenvalues[1], rel=0.02)
+    assert (major / minor) ** 2 == pytest.approx(view.short.eigenvalues[0] / view.short.eigenvalues[1], rel=0.02)
 
 
 @pytest.mark.parametrize("name", ["why-2x2", "why-3x3"])
@@ -149,7 +150,7 @@ def test_the_three_arguments_are_true_as_printed(name):
         residuals = sum(x**2 for x in centred - centred * p * p.T)
         assert sympy.rem(sympy.expand(E - residuals), on_sphere, p[0]) == 0
         assert sympy.rem(sympy.expand(E - m * (sigma.trace() - V)), on_sphere, p[0]) == 0
-        P, values = sympy.Matrix(view.exact.P), sorted(sigma.eigenvals(), reverse=True)
+        P, values = Reference(problem.given).P, sorted(sigma.eigenvals(), reverse=True)
         for k, value in enumerate(values):
             at = dict(zip(p, P.col(k), strict=True))
             assert sympy.expand(sympy.Matrix([V - value * on_sphere]).jacobian(p).subs(at)).is_zero_matrix

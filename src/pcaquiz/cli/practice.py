@@ -15,7 +15,7 @@ from pcaquiz.reading.notation import wrong_shape
 from pcaquiz.render.numbers import typed
 from pcaquiz.render.plain import plain
 from pcaquiz.render.questions import given_blocks, notation, part_heading, problem_heading, question
-from pcaquiz.render.solutions import step_blocks
+from pcaquiz.render.steps import step_blocks
 from pcaquiz.render.view import View
 
 
@@ -62,10 +62,10 @@ def _work_part(view: View, part: str, answers: dict[str, Any], shown: set[str]) 
         if text in ("?", "？"):
             print(plain(step_blocks(view, part, shown)))
             # Later parts are then judged in the signs that were shown.
-            answers[part] = typed(getattr(view.exact, part))
+            answers[part] = typed(view.value(part))
             return points
         answers[part] = text
-        mark = mark_problem(view.problem, view.exercise.marking, answers, words)[part]
+        mark = mark_problem(view.problem, view.exercise, answers, words)[part]
         verdict = words("sheet.verdict", status=words(f"status.{mark.status}"), feedback=mark.feedback)
         typer.secho(verdict.strip(), fg="green" if mark.is_full else "yellow")
         points = mark.points

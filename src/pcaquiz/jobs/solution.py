@@ -1,19 +1,23 @@
 """What solve returns: each part's value, and the worked solution in any format."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import sympy
+from typing import TYPE_CHECKING
 
 from pcaquiz.errors import QuizError, unknown
 from pcaquiz.files import write
-from pcaquiz.parts import PARTS, standard_value
+from pcaquiz.parts import PARTS
 from pcaquiz.pca.spectrum import Array
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.plain import plain
 from pcaquiz.render.solutions import lone_solution
 from pcaquiz.render.view import View
+
+if TYPE_CHECKING:
+    import sympy
+
+    from pcaquiz.pca.reference import Reference
 
 _FORMATS = ("text", "md", "tex", "html", "pdf")
 
@@ -32,11 +36,19 @@ class Solution:
 
     def numeric(self, part: str) -> Array:
         """A part's value from numpy, laid out as it is typed."""
-        return PARTS[self._solved(part)].turned(standard_value(PARTS[part], self._view.exact.numeric))
+        return PARTS[self._solved(part)].turned(PARTS[part].standard(self._view.numeric))
 
-    def exact(self, part: str) -> Any:
-        """A part's value from sympy, as nested lists. Entries with no short exact form are floats."""
-        return sympy.S(getattr(self._view.exact, self._solved(part)))
+    def exact(self, part: str) -> "sympy.Expr | list[sympy.Expr] | list[list[sympy.Expr]]":
+        """A part's exact value from sympy, laid out as it is typed. The root of an irreducible cubic is a CRootOf."""
+        value = getattr(self._reference, self._solved(part)).expand()
+        depth = len(PARTS[part].axes)
+        return value.tolist() if depth == 2 else list(value) if depth else value
+
+    @cached_property
+    def _reference(self) -> "Reference":
+        from pcaquiz.pca.reference import Reference
+
+        return Reference(self._view.given)
 
     def _solved(self, part: str) -> str:
         if part not in self.parts:

@@ -1,7 +1,7 @@
 """STACK questions, whose marking runs in Maxima inside Moodle. The shared functions are in stack.mac."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -9,8 +9,9 @@ from markupsafe import Markup
 from pcaquiz.errors import QuizError
 from pcaquiz.lms.export import asking, general_feedback
 from pcaquiz.lms.layout import stack_input
-from pcaquiz.parts import PARTS, Part, Split, components, standard_value
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.lms.maxima import matrix, variable
+from pcaquiz.parts import PARTS, Part, Shape, in_working_order
+from pcaquiz.parts.base import Split, components
 from pcaquiz.quiz.key import Sheet
 from pcaquiz.render.blocks import Grid
 from pcaquiz.render.formats import Renderer
@@ -28,95 +29,61 @@ class Input(NamedTuple):
     may_be_empty: bool
 
 
-def _matrix(value: Any) -> str:
-    rows = np.atleast_2d(np.array(value, dtype=object)).tolist()
-    return f"matrix({','.join('[' + ','.join(map(_entry, row)) + ']' for row in rows)})"
-
-
-def _entry(x: object) -> str:
-    return f"{x:z.15g}" if isinstance(x, float) else str(x)
-
-
-def _of_basis(view: View, part: Part, answer: str) -> tuple[str, str] | None:
-    """For a part that depends on the basis: its value in the basis pq_q, and the basis that an answer implies."""
-    work = view.exact.numeric
-    roots, origin = np.sqrt(work.eigenvalues), _matrix(work.origin)
-    identity = np.eye(view.d)
-
-    def between(left: Array, right: Array) -> tuple[str, str]:
-        return (
-            f"{_matrix(left)} . pq_q . {_matrix(np.diag(right))}",
-            f"{_matrix(np.linalg.pinv(left))} . {answer}",
-        )
-
-    def back(vector: Array) -> tuple[str, str]:
-        implied = f"transpose({answer} - {origin}) . {_matrix(vector)}"
-        return f"{origin} + {_matrix(vector)} . transpose(pq_q)", implied
-
-    def residuals() -> str:
-        return f"{_matrix(work.centred)} . pq_q . {_matrix(np.diag(np.arange(view.d) >= view.given.components) * 1)}"
-
-    match part.name:
-        case "scores" | "standardized_scores":
-            value, _ = between(work.centred, np.ones(view.d) if part.name == "scores" else 1 / roots)
-            return value, f"{_matrix(work.centred.T)} . {answer}"
-        case "loadings":
-            return between(identity, roots)
-        case "variable_correlations":
-            return between(identity / np.sqrt(work.sigma.diagonal()), roots)
-        case "from_scores":
-            return back(work.given.z)
-        case "from_factors":
-            return back(work.given.u * roots)
-        case "reconstruction":
-            return f"{_matrix(work.origin + work.centred)} - {residuals()} . transpose(pq_q)", "pq_g"
-        case "reconstruction_error":
-            return f"matrix([pq_squares({residuals()})])", "pq_g"
-        case "angle":
-            return f"pq_angle(pq_q, {answer})", "pq_g"
-    return None
+def _gaps(view: View, part: Part, shape: Shape) -> str:
+    """A list of how far the answer pq_a is from each value that is right in the basis pq_q."""
+    work = view.numeric.knowing()
+    work.P = variable("pq_q", (view.d, view.d))[None]
+    try:
+        values = part.flips(part.stacked(np.asarray(part.formula(work)))) if not part.is_basis else work.P
+    except TypeError:
+        # A choice, such as the largest of some values, is the same in any signs.
+        values = part.standard(view.numeric)[None]
+    return f"[{', '.join(map(matrix, part.gap(variable('pq_a', shape), values)))}]"
 
 
 def _marking(sheet: Sheet, index: int, view: View, part: Part) -> Iterator[str]:
-    names = {name: stack_input(sheet, index, name) for name in view.problem.parts}
+    def numbers(of: Part) -> str:
+        typed = f"pq_numbers({stack_input(sheet, index, of.name)})"
+        return f"transpose({typed})" if of.lists_vectors else typed
 
-    def numbers(name: str) -> str:
-        return f"pq_numbers({names[name]})" if name != "eigenvectors" else f"transpose(pq_numbers({names[name]}))"
-
-    frame = f"pq_p{index + 1}, pq_pair{index + 1}"
-    yield f"pq_a : pq_as_shares({numbers(part.name)});" if part.is_share else f"pq_a : {numbers(part.name)};"
+    tolerance, frame = view.tolerances.of[part.name], f"pq_p{index + 1}, pq_pair{index + 1}"
+    yield f"pq_a : {numbers(part)};"
+    if part.is_share:
+        yield f"pq_a : pq_as_shares(pq_a, {matrix(part.standard(view.numeric))});"
+    gaps = _gaps(view, part, tolerance.shape)
     if part.is_basis:
-        yield f"pq_values : pq_bases({frame}, pq_a);"
-    elif formulas := _of_basis(view, part, "pq_a"):
-        vectors = [numbers(name) for name in ("P", "eigenvectors") if name in names]
+        yield f"pq_gaps : pq_each(pq_bases({frame}, pq_a), lambda([pq_q], {gaps}));"
+    elif "pq_q" in gaps:
+        vectors = [numbers(other) for other in reversed(in_working_order(view.problem.parts)) if other.is_basis]
+        implied = part.implied_basis(view.numeric, variable("pq_a", tolerance.shape))
+        limits = f"{view.numeric.given.tolerance * (1 + 1e-9):.15g}, {view.numeric.given.slack:.15g}"
         yield f"pq_g : pq_first([{', '.join(vectors)}], {view.d});"
-        yield f"pq_values : map(lambda([pq_q], {formulas[0]}), pq_chosen({frame}, pq_g, {formulas[1]}));"
+        yield f"pq_b : pq_chosen({frame}, pq_g, {'pq_g' if implied is None else matrix(implied)}, {limits});"
+        yield f"pq_gaps : pq_each(pq_b, lambda([pq_q], {gaps}));"
     else:
-        value = _matrix(standard_value(part, view.exact.numeric))
-        yield (f"pq_values : [{value}, -{value}];" if part.name == "characteristic" else f"pq_values : [{value}];")
-    tolerance = view.tolerances.of[part.name]
+        yield f"pq_gaps : {gaps};"
 
     def share(split: Split) -> str:
         groups = [(np.flatnonzero(row) + 1).tolist() for row in components(split, tolerance.shape)]
-        return f"pq_score(pq_a, pq_values, {_matrix(tolerance)}, {groups})"
+        return f"pq_score(pq_a, pq_gaps, {matrix(tolerance)}, {groups})"
 
     score = f"max({share(part.split)}, min({share('row')}, 1 - 1/{view.d}))" if part.row_credit else share(part.split)
-    yield f"pq_mark : if pq_is_numeric({names[part.name]}) then {score} else 0;"
+    yield f"pq_mark : if pq_is_numeric({stack_input(sheet, index, part.name)}) then {score} else 0;"
 
 
 def stack(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
     variables, inputs = [], []
     for index, view in enumerate(views):
-        spectrum = view.exact.numeric.spectrum
+        spectrum = view.numeric.spectrum
         if len(spectrum.repeated) > 2:
             raise QuizError("STACK questions cannot mark a matrix whose three eigenvalues are all equal")
         variables += [
-            f"pq_p{index + 1} : {_matrix(spectrum.vectors)};",
+            f"pq_p{index + 1} : {matrix(spectrum.vectors)};",
             f"pq_pair{index + 1} : {[k + 1 for k in spectrum.repeated]};",
         ]
         for name, points in view.problem.parts.items():
             answer, part = stack_input(sheet, index, name), PARTS[name]
-            variables.append(f"model{answer} : {_matrix(typed(getattr(view.exact, name)))};")
+            variables.append(f"model{answer} : {matrix(typed(view.value(name)))};")
             marking = Markup("\n".join(_marking(sheet, index, view, part)))
             inputs.append(Input(answer, points, marking, part.is_basis))
 

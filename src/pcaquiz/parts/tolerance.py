@@ -2,108 +2,56 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from pcaquiz.parts import PARTS, Formula, Part, standard_value
+from pcaquiz.parts.base import Part
+from pcaquiz.pca.numeric import DEFAULT_TOLERANCE as DEFAULT_TOLERANCE
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.pca.spectrum import Array, Mask
 
-DEFAULT_TOLERANCE = 0.01
+# The most that rounding to two decimals changes a number.
 _ROUNDING = 0.005
-_CAP = 0.05
 
 
-def _inexact(value: Array) -> Array:
+def is_rounded(value: Array) -> Mask:
+    """Whether writing each entry with two decimals changes it."""
     hundredths = value * 100
     return abs(hundredths - np.rint(hundredths)) > 1e-6
 
 
-def _score(w: Numeric) -> Any:
-    centred = abs(w.centred)
-    gain = centred + _inexact(centred)
-    if w.standardize:
-        gain += centred * _inexact(w.deviations) / w.deviations
-    return gain.sum(axis=1, keepdims=True)
+class Tolerance(NamedTuple):
+    value: Array
+    entries: Array
+    # Below 1 where the part's small scale has capped the tolerance, by that factor.
+    tightening: float
 
 
-def _loading(w: Numeric) -> Any:
-    return np.sqrt(w.eigenvalues) + 1
-
-
-def _correlation(w: Numeric) -> Any:
-    relative = _inexact(w.deviations) / w.deviations
-    return abs(w.correlation) * (relative + relative[:, None]) * (1 - np.eye(w.given.size))
-
-
-def _score_covariance(w: Numeric) -> Any:
-    column = w.eigenvalues * abs(w.spectrum.vectors).sum(axis=0)
-    return column + column[:, None] + w.given.size
-
-
-def _reconstruction(w: Numeric) -> Any:
-    kept = abs(w.scores[0, :, : w.given.components])
-    return (_score(w) + 1 + kept).sum(axis=1, keepdims=True)
-
-
-def _reconstruction_error(w: Numeric) -> Any:
-    residuals = abs(w.reconstruction[0] - w.origin - w.centred)
-    return (2 * residuals * (_score(w) + 1)).sum() + residuals.size
-
-
-# For parts that multiply rounded numbers: how many times over a rounding error can reach an entry.
-_GAIN: dict[str, Formula] = {
-    "correlation": _correlation,
-    "variance_along": lambda w: 2 * abs(w.sigma @ w.given.direction).sum() / math.hypot(*w.given.direction) + 2,
-    "angle": lambda w: np.degrees(math.sqrt(2)),
-    "scores": _score,
-    "score_covariance": _score_covariance,
-    "standardized_scores": lambda w: (_score(w) + 1 + abs(w.standardized_scores[0])) / np.sqrt(w.eigenvalues),
-    "loadings": _loading,
-    "variable_correlations": lambda w: (_loading(w) + 2) / np.sqrt(w.sigma.diagonal())[:, None],
-    "from_scores": lambda w: abs(w.given.z).sum(),
-    "from_factors": lambda w: abs(w.given.u) @ (_loading(w) + 1),
-    "reconstruction": _reconstruction,
-    "reconstruction_error": _reconstruction_error,
-}
-
-
-def tolerance_of(part: Part, work: Numeric, base: float) -> tuple[Array, float]:
-    """Each entry's tolerance, and the factor by which the part's small scale has tightened it."""
-    value = standard_value(part, work)
-    largest: Any = max(map(abs, value.ravel().tolist()))
-    wide: Any = base
-    widest = base
-    if part.name in _GAIN:
-        wide = base + min(_ROUNDING, base / 2) * _GAIN[part.name](work)
-        widest = max(np.ravel(wide).tolist())
-    cap = _CAP * largest if largest > work.noise and part.name != "angle" else math.inf
-    tightening = min(1.0, cap / widest)
-    if part.name == "characteristic":
-        # The leading 1 says nothing of the data's scale, so each coefficient sets its own cap.
-        wide = np.where(value != 0, np.minimum(wide, _CAP * abs(value)), wide)
-        tightening = float(wide.min()) / base
-        # An error in the last digits of an eigenvalue is multiplied by the coefficient before.
-        largest = 4 * work.eigenvalues[0] * abs(np.append(0, value[:-1]))
-    elif tightening < 1:
-        wide = np.minimum(wide, cap)
+def tolerance_of(part: Part, work: Numeric) -> Tolerance:
+    base, value = work.given.tolerance, part.standard(work)
+    largest = max(map(abs, value.ravel().tolist()))
+    allowed = np.full(value.shape, base + min(_ROUNDING, base / 2) * part.gain(work))
+    cap = math.inf if _is_noise(largest, work) else part.cap(value, largest)
+    tightening = min(1.0, *(cap / allowed).ravel().tolist())
+    if tightening < 1:
+        allowed = np.minimum(allowed, cap)
     # The last term keeps a bound included, whatever floating point does to it.
-    return np.full(value.shape, wide + (1e-13 * largest + 1e-9 * base * tightening)), tightening
+    return Tolerance(value, allowed + (part.float_error(value, largest) + 1e-9 * base * tightening), tightening)
+
+
+def _is_noise(size: float, work: Numeric) -> bool:
+    """Whether a value is zero but for floating point."""
+    spread, offset = abs(sum(work.spectrum.values.tolist())) ** 0.5, max(map(abs, work.origin.tolist()))
+    return bool(size <= 1e-12 * spread + 1e-14 * offset)
 
 
 class Tolerances:
     """For the parts of one problem: each entry's tolerance, and the decimals that suffice to meet them all."""
 
-    def __init__(self, work: Numeric, names: Iterable[str], base: float = DEFAULT_TOLERANCE) -> None:
-        found = {name: tolerance_of(PARTS[name], work, base) for name in names}
-        self.of = {name: tolerance for name, (tolerance, _) in found.items()}
-        scale = min(1.0, base / DEFAULT_TOLERANCE) * min([tightening for _, tightening in found.values()], default=1)
+    def __init__(self, work: Numeric, parts: Iterable[Part]) -> None:
+        found = {part.name: tolerance_of(part, work) for part in parts}
+        self.of = {name: tolerance.entries for name, tolerance in found.items()}
+        tightening = min([tolerance.tightening for tolerance in found.values()], default=1)
+        scale = min(1.0, work.given.tolerance / DEFAULT_TOLERANCE) * tightening
         self.decimals = 3 + math.ceil(-math.log10(max(scale, 1e-99)) - 1e-9)
-
-
-def within(part: Part, gap: Array, tolerance: Array) -> Array:
-    """Entry by entry, whether the gap between an answer and a value is small enough. NaN never is."""
-    if part.name == "angle":
-        gap = (gap + 90) % 180 - 90
-    return abs(gap) <= tolerance

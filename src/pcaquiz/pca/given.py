@@ -4,6 +4,7 @@ import math
 import re
 from fractions import Fraction
 from itertools import combinations
+from operator import mul
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -70,6 +71,23 @@ def as_text(value: Any) -> Any:
     if isinstance(value, list):
         return [as_text(item) for item in value]
     return repr(value) if isinstance(value, float) else value
+
+
+def exact_rows(rows: list[list[Number]] | None) -> list[list[Rational]]:
+    return [[rational(x) for x in row] for row in rows or []]
+
+
+def exact_covariance(given: Given) -> list[list[Rational]]:
+    if not given.data:
+        return exact_rows(given.covariance)
+    # Over a common denominator the sums are of whole numbers, which is many times faster.
+    rows = exact_rows(given.data)
+    n, scale = len(rows), math.lcm(*{x.denominator for row in rows for x in row})
+    columns = [[x.numerator * (scale // x.denominator) for x in column] for column in zip(*rows, strict=True)]
+    return [
+        [whole(Fraction(n * sum(map(mul, a, b)) - sum(a) * sum(b), n * given.m * scale**2)) for b in columns]
+        for a in columns
+    ]
 
 
 def principal_minors(rows: list[list[Any]], order: int) -> list[Any]:

@@ -1,52 +1,60 @@
-"""The numpy solver: every part's formula, in floats.
+"""The numpy solver: the chain of steps that later steps build on, in floats.
 
 The same formulas give follow-through: put a student's answers in `known`, and later steps use them.
-Steps that depend on the choice of eigenvectors give a stack, with one value for each choice left open.
+From the eigenvectors on, a step gives a stack: its first axis has a value for each choice of signs left open.
 """
 
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any
 
 import numpy as np
 
-from pcaquiz.pca.given import Given, rational
+from pcaquiz.pca.given import Given, Number, Rational, exact_covariance, rational
 from pcaquiz.pca.lazy import lazy
 from pcaquiz.pca.spectrum import Array, Spectrum, spectrum_of
 
+DEFAULT_TOLERANCE = 0.01
 _NOTHING = np.empty(0)
+_BUILT_ON_P = ("scores", "loadings", "variable_correlations", "reconstruction")
 
 
-def _floats(numbers: Any) -> Array:
+def _floats(numbers: list[Number] | list[list[Number]] | None) -> Array:
     if not numbers:
         return _NOTHING
-    array = np.array(numbers)
-    return (
-        array.astype(float)
-        if array.dtype.kind in "if"
-        else np.vectorize(lambda x: float(rational(x)))(np.array(numbers, object))
-    )
+    try:
+        return np.array(numbers, dtype=float)
+    except ValueError:  # A fraction, such as "3/5".
+        return np.array(np.frompyfunc(rational, 1, 1)(np.array(numbers, object)), dtype=float)
 
 
 class Inputs:
     """A problem's given numbers as floats."""
 
-    def __init__(self, given: Given) -> None:
+    def __init__(self, given: Given, tolerance: float) -> None:
+        self.exact, self.tolerance = given, tolerance
+        # How near a column must be to choose a sign. Normalizing can move a right one a little beyond tolerance.
+        self.slack = 1.01 * max(tolerance, DEFAULT_TOLERANCE)
         self.size, self.m, self.components = given.size, given.m, given.components
         self.has_data = given.data is not None
         self.covariance, self.data = _floats(given.covariance), _floats(given.data)
-        self.mean = _floats(given.mean or [0] * self.size)
-        self.points = _floats(given.points)
+        self.mean = _floats(given.mean) if given.mean else np.zeros(self.size)
+        self.points = _floats(given.observations) if given.observations else self.data
         self.direction, self.z, self.u = _floats(given.direction), _floats(given.z), _floats(given.u)
+        # The true spectrum, by whether it is standardized. Every version of the work shares it.
+        self.spectra: dict[bool, Spectrum] = {}
+
+    @lazy
+    def exact_covariance(self) -> list[list[Rational]]:
+        return exact_covariance(self.exact)
 
 
-def step(formula: Callable[["Numeric"], Any]) -> lazy[Array]:
+def step(formula: Callable[["Numeric"], Array]) -> lazy["Numeric", Array]:
     """A step whose value is the known one, with the formula filling any gaps (NaN)."""
 
     @wraps(formula)
-    def value(work: "Numeric") -> Any:
+    def value(work: "Numeric") -> Array:
         known = work.known.get(formula.__name__)
         if known is None:
             return formula(work)
@@ -64,11 +72,19 @@ class Numeric:
     guide: Array | None = None
 
     @classmethod
-    def of(cls, given: Given) -> "Numeric":
-        return cls(Inputs(given), given.standardize)
+    def of(cls, given: Given, tolerance: float = DEFAULT_TOLERANCE) -> "Numeric":
+        return cls(Inputs(given, tolerance), given.standardize)
 
     def knowing(self, **known: Array) -> "Numeric":
         return Numeric(self.given, self.standardize, {**self.known, **known}, self.guide)
+
+    def redone_with(self, **known: Array) -> "Numeric":
+        """The work with some values changed, and all that is built on P worked again."""
+        kept = {name: value for name, value in self.known.items() if name not in _BUILT_ON_P}
+        return Numeric(self.given, self.standardize, kept | known, self.guide)
+
+    def guided_by(self, guide: Array | None) -> "Numeric":
+        return Numeric(self.given, self.standardize, self.known, guide)
 
     def other_matrix(self) -> "Numeric":
         """The same work on the correlation matrix in place of the covariance matrix, or the reverse."""
@@ -80,11 +96,11 @@ class Numeric:
         return Numeric(self.given, not self.standardize, {}, self.guide)
 
     @step
-    def mean(self) -> Any:
-        return self.given.data.mean(axis=0) if self.given.has_data else self.given.mean
+    def mean(self) -> Array:
+        return np.mean(self.given.data, axis=0) if self.given.has_data else self.given.mean
 
     @step
-    def covariance(self) -> Any:
+    def covariance(self) -> Array:
         if not self.given.has_data:
             return self.given.covariance
         deviations = self.given.data - self.mean
@@ -96,7 +112,7 @@ class Numeric:
         return np.sqrt(self.covariance.diagonal())
 
     @step
-    def correlation(self) -> Any:
+    def correlation(self) -> Array:
         return self.covariance / self.deviations / self.deviations[:, None]
 
     @property
@@ -109,101 +125,69 @@ class Numeric:
         """The mean of the variables that are analysed."""
         return np.zeros(self.given.size) if self.standardize else self.mean
 
-    @lazy
+    @step
     def centred(self) -> Array:
-        centred: Array = self.given.points - self.mean
+        centred = self.given.points - self.mean
         return centred / self.deviations if self.standardize else centred
 
     @lazy
     def spectrum(self) -> Spectrum:
-        return spectrum_of(self.sigma)
-
-    @lazy
-    def noise(self) -> float:
-        """Below this, a value is zero but for floating point."""
-        return 1e-12 * abs(sum(self.spectrum.values.tolist())) ** 0.5 + 1e-14 * max(map(abs, self.origin.tolist()))
-
-    @step
-    def variance_along(self) -> Any:
-        v = self.given.direction
-        return v @ self.sigma @ v / (v @ v)
+        if self.known.keys() & {"mean", "covariance", "correlation"}:
+            return spectrum_of(self.sigma)
+        given = self.given
+        if self.standardize not in given.spectra:
+            given.spectra[self.standardize] = spectrum_of(self.sigma, lambda: given.exact_covariance, self.standardize)
+        return given.spectra[self.standardize]
 
     @step
-    def error_matrix(self) -> Any:
-        return self.given.m * (self.sigma.trace() * np.eye(self.given.size) - self.sigma)
+    def characteristic(self) -> Array:
+        return np.asarray(np.poly(self.spectrum.values), dtype=float)
 
     @step
-    def characteristic(self) -> Any:
-        return np.poly(self.spectrum.values)
-
-    @step
-    def eigenvalues(self) -> Any:
+    def eigenvalues(self) -> Array:
         if "characteristic" not in self.known:
             return self.spectrum.values
         roots = np.roots(self.characteristic)
         # A double root comes back with a small imaginary part.
         if len(roots) < self.given.size or abs(roots.imag).max() > 1e-4 * abs(roots).max():
             return self.spectrum.values
-        return -np.sort(-roots.real)
+        return np.array(sorted(roots.real, reverse=True))
 
     @step
-    def eigenvectors(self) -> Any:
+    def eigenvectors(self) -> Array:
         """As columns, like P, in the order of the eigenvalues."""
+        slack = self.given.slack
         if "eigenvalues" not in self.known:
-            return self.spectrum.bases_like(self.guide)
+            return self.spectrum.bases_like(self.guide, slack)
         order = np.argsort(-self.eigenvalues, kind="stable")
         guide = None if self.guide is None else self.guide[:, order]
-        return self.spectrum.bases_like(guide)[..., np.argsort(order)]
+        return self.spectrum.bases_like(guide, slack)[..., np.argsort(order)]
 
     @step
-    def P(self) -> Any:
+    def P(self) -> Array:
         return self.eigenvectors
 
     @step
-    def angle(self) -> Any:
-        return np.degrees(np.arctan2(self.P[..., 1, 0], self.P[..., 0, 0]))
-
-    @step
-    def scores(self) -> Any:
+    def scores(self) -> Array:
         return self.centred @ self.P
 
     @step
-    def score_covariance(self) -> Any:
-        return self.P.mT @ self.sigma @ self.P
-
-    @step
-    def standardized_scores(self) -> Any:
-        return self.scores / np.sqrt(self.eigenvalues)
-
-    @step
-    def loadings(self) -> Any:
+    def loadings(self) -> Array:
         return self.P * np.sqrt(self.eigenvalues)
 
     @step
-    def variable_correlations(self) -> Any:
+    def variable_correlations(self) -> Array:
         return self.loadings / np.sqrt(self.sigma.diagonal())[:, None]
 
     @step
-    def from_scores(self) -> Any:
-        return self.origin + self.P @ self.given.z
+    def explained(self) -> Array:
+        return self.eigenvalues / float(self.eigenvalues.sum())
 
     @step
-    def from_factors(self) -> Any:
-        return self.origin + self.loadings @ self.given.u
-
-    @step
-    def explained(self) -> Any:
-        return self.eigenvalues / self.eigenvalues.sum()
-
-    @step
-    def cumulative(self) -> Any:
+    def cumulative(self) -> Array:
         return self.explained.cumsum()
 
     @step
-    def reconstruction(self) -> Any:
+    def reconstruction(self) -> Array:
         k = self.given.components
         return self.origin + self.scores[..., :k] @ self.P[..., :k].mT
-
-    @step
-    def reconstruction_error(self) -> Any:
-        return ((self.reconstruction - self.origin - self.centred) ** 2).sum(axis=(-2, -1))

@@ -1,22 +1,24 @@
 """The eigenvalues of a symmetric matrix in floats, and all the bases that count as its eigenvectors."""
 
-from functools import lru_cache
-from itertools import combinations, permutations, product
-from typing import Any
+from collections.abc import Callable
+from itertools import combinations, pairwise, permutations, product
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from pcaquiz.pca.given import Rational
+
+Array = NDArray[np.floating]
+Mask = NDArray[np.bool_]
 
 # Every choice of a sign for each column, with "no flip" first; and every order, with "unchanged" first.
-SIGNS = {d: np.array(list(product((1.0, -1.0), repeat=d)))[:, None, :] for d in (2, 3)}
-ORDERS = {d: np.array(list(permutations(range(d)))) for d in (2, 3)}
-_SAME_DIRECTION = 0.0101
+SIGNS: dict[int, Array] = {d: np.array(list(product((1.0, -1.0), repeat=d)))[:, None, :] for d in (2, 3)}
+ORDERS: dict[int, NDArray[np.int64]] = {d: np.array(list(permutations(range(d)))) for d in (2, 3)}
 
 
 def lengths(columns: Array) -> Array:
-    return np.sqrt((columns * columns).sum(axis=-2))
+    squares: Array = (columns * columns).sum(axis=-2)
+    return np.sqrt(squares)
 
 
 def unit(columns: Array) -> Array:
@@ -30,23 +32,14 @@ class Spectrum:
     eigenvalue, each standard vector ends in as many zeros as it can.
     """
 
-    def __init__(self, matrix: Array) -> None:
-        rising, vectors = np.linalg.eigh(np.where(np.isfinite(matrix), matrix, 0))
-        values = rising.tolist()[::-1]
-        noise = 1e-13 * max(abs(values[0]), abs(values[-1]))
-        spaces = [[0]]
-        for k in range(1, len(values)):
-            if values[k - 1] - values[k] <= noise:
-                spaces[-1].append(k)
-            else:
-                spaces.append([k])
-        self.repeated = next((space for space in spaces if len(space) > 1), [])
-        self.values = np.array([values[s[0]] * (abs(values[s[0]]) > noise) for s in spaces for _ in s])
-        vectors = vectors[:, ::-1]
-        if self.repeated:
-            vectors[:, self.repeated] = _ending_in_zeros(vectors[:, self.repeated])
-        signs = [next(1.0 if x > 0 else -1.0 for x in v if abs(x) > 1e-10) for v in vectors.T.tolist()]
-        self.vectors: Array = vectors * signs
+    def __init__(self, values: list[float], vectors: Array, repeated: list[int]) -> None:
+        self.values: Array = np.array(values)
+        self.repeated = repeated
+        if repeated:
+            self.values[repeated] = values[repeated[0]]
+            vectors[:, repeated] = _ending_in_zeros(vectors[:, repeated])
+        signs = [next(1.0 if x > 0 else -1.0 for x in v if x) for v in vectors.T.tolist()]
+        self.vectors: Array = vectors * np.array(signs)
         self.signed: Array = self.vectors * SIGNS[len(values)]
 
     def bases(self, toward: Array | None) -> Array:
@@ -65,14 +58,18 @@ class Spectrum:
             stack.append(turned * SIGNS[len(turned)])
         return np.concatenate(stack)
 
-    def bases_like(self, guide: Array | None) -> Array:
+    def bases_like(self, guide: Array | None, slack: float) -> Array:
         """The right bases that share a student's choices. A blank or wrong column chooses nothing."""
         if guide is None:
             return self.signed
         directions = unit(guide)
         stack = self.bases(directions)
-        agree = (abs(stack - directions) <= _SAME_DIRECTION).all(axis=1).sum(axis=1)
-        return stack[agree == max(agree.tolist())]
+        agree = (abs(stack - directions) <= slack).all(axis=1).sum(axis=1)
+        return stack.compress(agree == max(agree.tolist()), axis=0)
+
+
+def _without_noise(vectors: Array) -> Array:
+    return vectors * (abs(vectors) > 1e-10)
 
 
 def _ending_in_zeros(space: Array) -> Array:
@@ -82,13 +79,50 @@ def _ending_in_zeros(space: Array) -> Array:
         if rest[axis, axis] > 1e-12:
             found.append(rest[:, axis] / np.sqrt(rest[axis, axis]))
             rest = rest - np.outer(found[-1], found[-1])
-    return np.array(found[: space.shape[1]][::-1]).T
+    return _without_noise(np.array(found[: space.shape[1]][::-1]).T)
 
 
-def spectrum_of(matrix: Array) -> Spectrum:
-    return _cached(matrix.tobytes(), len(matrix))
+def _repeated(is_tied: list[bool]) -> list[int]:
+    """From whether each eigenvalue equals the next, the places of the repeated one."""
+    return sorted({at for k, tied in enumerate(is_tied) if tied for at in (k, k + 1)})
 
 
-@lru_cache(maxsize=8192)
-def _cached(entries: bytes, d: int) -> Spectrum:
-    return Spectrum(np.frombuffer(entries).reshape(d, d))
+def spectrum_of(
+    matrix: Array, exact: Callable[[], list[list[Rational]]] | None = None, scaled: bool = False
+) -> Spectrum:
+    """`exact` gives the covariance matrix that `matrix` comes from, standardized if `scaled`."""
+    is_finite = np.isfinite(matrix).all()
+    rising, vectors = np.linalg.eigh(matrix if is_finite else np.nan_to_num(matrix, posinf=0, neginf=0))
+    values = rising.tolist()[::-1]
+    largest = max(values[0], -values[-1])
+    gaps = [a - b for a, b in pairwise(values)]
+    # Floats err by 1e-16 of the largest eigenvalue, so anything within 1e-6 of it is known to fewer than ten figures.
+    if exact and is_finite and min(*gaps, values[-1]) < 1e-6 * largest:
+        rows = exact()
+        # The eigenvalues of small whole numbers are either equal or more than 1e-5 apart.
+        is_small = not scaled and all(type(x) is int and abs(x) <= 100 for row in rows for x in row)
+        if not is_small and (not scaled or all(row[i] for i, row in enumerate(rows))):
+            return _precise(rows, scaled)
+    noise = 1e-13 * largest
+    values = [x * (abs(x) > noise) for x in values]
+    return Spectrum(values, _without_noise(vectors[:, ::-1]), _repeated([gap <= noise for gap in gaps]))
+
+
+def _precise(covariance: list[list[Rational]], scaled: bool) -> Spectrum:
+    """With so many digits that what looks zero or equal is so: the given numbers' lengths bound how near it can be."""
+    from mpmath import MPContext
+
+    mp = MPContext()
+    bits = sum(x.numerator.bit_length() + x.denominator.bit_length() for row in covariance for x in row)
+    mp.prec = 200 + 6 * bits
+    matrix = mp.matrix([[mp.mpf(x.numerator) / x.denominator for x in row] for row in covariance])
+    if scaled:
+        inverse = mp.diag([1 / mp.sqrt(matrix[i, i]) for i in range(matrix.rows)])
+        matrix = inverse * matrix * inverse
+    rising, vectors = mp.eigsy(matrix)
+    values, noise = list(rising)[::-1], mp.sqrt(mp.eps)
+    return Spectrum(
+        [float(x) if x > noise * values[0] else 0.0 for x in values],
+        np.array([[float(x) if abs(x) > noise else 0.0 for x in row[::-1]] for row in vectors.tolist()]),
+        _repeated([a - b <= noise * values[0] for a, b in pairwise(values)]),
+    )

@@ -1,59 +1,115 @@
-"""Exact numbers for printing: rationals, short expressions with roots, and floats for the rest.
-
-Clean problems hold few distinct values, so everything that calls sympy is cached by value.
-"""
+"""The numbers that solutions print: rationals, short sums of square roots, and floats for the rest."""
 
 import math
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache
 from operator import mul
-from typing import Any
-
-import sympy
+from typing import TypeGuard
 
 from pcaquiz.pca.given import Rational, whole
 
-# An int, a Fraction, a sympy expression or a float. They mix in arithmetic.
-Value = Any
-
 _LONGEST_INTEGER = 10**5
 _MOST_TERMS = 4
+# Clean problems hold few distinct values, so it pays to remember what is worked out from one.
 by_value = lru_cache(maxsize=1 << 15, typed=True)
-# One object for equal expressions, since sympy is slow to compare two.
-_shared = by_value(lambda x: x)
 
 
-def is_rational(x: Value) -> bool:
+class Surd:
+    """An irrational sum of terms c·√r, held as (r, c) with r square-free. sympy's take ten times as long."""
+
+    __slots__ = ("_float", "terms")
+
+    def __init__(self, terms: tuple[tuple[int, Rational], ...]) -> None:
+        self.terms = terms
+        self._float = sum([float(c) * math.sqrt(r) for r, c in terms])
+
+    def __float__(self) -> float:
+        return self._float
+
+    def __hash__(self) -> int:
+        return hash(self._float)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Surd) and self.terms == other.terms
+
+    def __lt__(self, other: "Value") -> bool:
+        return self._float < float(other)
+
+    def __gt__(self, other: "Value") -> bool:
+        return self._float > float(other)
+
+    def __add__(self, other: "Value") -> "Value":
+        return self._float + other if isinstance(other, float) else _collected(self.terms + terms_of(other))
+
+    def __mul__(self, other: "Value") -> "Value":
+        if isinstance(other, float):
+            return self._float * other
+        pairs = [(r, s, c * e, math.gcd(r, s)) for r, c in self.terms for s, e in terms_of(other)]
+        return _collected([(r * s // common**2, product * common) for r, s, product, common in pairs])
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> "Value":
+        return self * -1
+
+    def __sub__(self, other: "Value") -> "Value":
+        return self + -other
+
+    def __rsub__(self, other: "Value") -> "Value":
+        return -self + other
+
+    def __abs__(self) -> "Value":
+        return -self if self < 0 else self
+
+
+Value = int | Fraction | Surd | float
+Vector = list[Value]
+Matrix = list[Vector]
+
+
+def terms_of(x: Rational | Surd) -> tuple[tuple[int, Rational], ...]:
+    return x.terms if isinstance(x, Surd) else ((1, x),)
+
+
+def _collected(terms: Iterable[tuple[int, Rational]]) -> Rational | Surd:
+    sums: dict[int, Rational] = {}
+    for r, c in terms:
+        sums[r] = sums.get(r, 0) + c
+    kept = tuple([(r, whole(c)) for r, c in sorted(sums.items()) if c])
+    return Surd(kept) if kept and kept[-1][0] > 1 else whole(sums.get(1, 0))
+
+
+def is_rational(x: Value) -> TypeGuard[Rational]:
     return type(x) is int or type(x) is Fraction
 
 
 def tidy(x: Value) -> Value:
     """The plainest form of a value: a rational, else a short sum of roots, else a float."""
-    if type(x) is int or isinstance(x, float):
-        return x
-    return whole(x) if type(x) is Fraction else _tidy(x)
+    if type(x) is Surd:
+        longest = max([max(r, abs(c.numerator), c.denominator) for r, c in x.terms])
+        return x if longest < _LONGEST_INTEGER and len(x.terms) <= _MOST_TERMS else float(x)
+    return whole(x) if type(x) is Fraction else x
+
+
+def total(values: Iterable[Value]) -> Value:
+    return tidy(sum(values, 0))
+
+
+def dot(left: Sequence[Value], right: Sequence[Value]) -> Value:
+    return total(map(mul, left, right))
 
 
 @by_value
-def _tidy(x: sympy.Expr) -> Value:
-    x = sympy.expand(x)
-    if x.is_Rational:
-        return whole(Fraction(x.p, x.q))
-    short = (
-        not x.has(sympy.Float)
-        and len(sympy.Add.make_args(x)) <= _MOST_TERMS
-        and all(power.base.is_Integer for power in x.atoms(sympy.Pow))
-        and all(max(abs(r.p), r.q) < _LONGEST_INTEGER for r in x.atoms(sympy.Rational))
-    )
-    return x if short else float(x)
-
-
 def divide(top: Value, bottom: Value) -> Value:
-    if is_rational(top) and is_rational(bottom):
-        return whole(Fraction(top, bottom))
-    if isinstance(top, float) or isinstance(bottom, float):
-        return float(top) / float(bottom)
-    return tidy(top * sympy.radsimp(1 / sympy.S(bottom)))
+    if is_rational(bottom):
+        return tidy(top * (1 / Fraction(bottom)))
+    if isinstance(bottom, Surd) and len(bottom.terms) <= 2:
+        # Times its conjugate, the divisor is rational.
+        *first, (r, c) = bottom.terms
+        conjugate = Surd((*first, (r, -c)))
+        return divide(top * conjugate, bottom * conjugate)
+    return float(top) / float(bottom)
 
 
 @by_value
@@ -62,38 +118,33 @@ def root(factor: Value, top: Value, bottom: Value = 1) -> Value:
     if factor == 0:
         return 0
     radicand = divide(top, bottom)
-    if is_rational(radicand) and not isinstance(factor, float):
-        exact = _square_root(radicand)
-        if is_rational(exact):
-            return tidy(factor * exact)
-        if is_rational(factor) and exact is not None:
-            short = max(abs(factor.numerator), factor.denominator) < _LONGEST_INTEGER
-            return _shared(exact * factor) if short else float(exact) * float(factor)
-        if exact is not None:
-            return tidy(factor * exact)
-    return float(factor) * math.sqrt(max(float(radicand), 0))
+    return tidy(factor * (_square_root(radicand) if is_rational(radicand) else math.sqrt(max(float(radicand), 0))))
 
 
 @by_value
 def _square_root(x: Rational) -> Value:
-    top, bottom = math.isqrt(x.numerator), math.isqrt(x.denominator)
-    if Fraction(top, bottom) ** 2 == x:
-        return whole(Fraction(top, bottom))
-    return sympy.sqrt(x) if x.numerator * x.denominator < _LONGEST_INTEGER else None
+    # √(p/q) = √(pq)/q.
+    product = x.numerator * x.denominator
+    outside = math.isqrt(product)
+    if outside**2 == product:
+        return whole(Fraction(outside, x.denominator))
+    if product >= _LONGEST_INTEGER:
+        return math.sqrt(x)
+    while product % outside**2:
+        outside -= 1
+    return _collected([(product // outside**2, Fraction(outside, x.denominator))])
 
 
-def dot(left: list[Value], right: list[Value]) -> Value:
-    return tidy(sum(map(mul, left, right)))
+def factorize(coefficients: Sequence[Rational], roots: Sequence[float]) -> list[tuple[list[Rational], int]]:
+    """A polynomial's monic factors over the rationals, each with its multiplicity. `roots` are approximate."""
+    # Trying the nearest thousandths settles a clean problem, with no wait for sympy to load.
+    guesses = [whole(Fraction(round(1000 * x), 1000)) for x in roots]
+    expanded: list[Rational] = [1]
+    for x in guesses:
+        expanded = [a - x * b for a, b in zip([*expanded, 0], [0, *expanded], strict=True)]
+    if expanded == list(coefficients):
+        return [([1, -x], guesses.count(x)) for x in dict.fromkeys(guesses)]
+    import sympy
 
-
-@lru_cache(maxsize=4096)
-def factorize(coefficients: tuple[Rational, ...]) -> list[tuple[list[Rational], int]]:
-    """A polynomial's monic factors over the rationals, each with its multiplicity."""
-    if all(type(c) is int for c in coefficients) and 0 < abs(int(coefficients[-1])) < 10**6:
-        # Trying the constant's divisors settles a clean problem, in a fraction of the general method's time.
-        roots = [x for x in sympy.divisors(coefficients[-1]) if not reduce(lambda y, c: y * x + c, coefficients)]
-        if len(roots) == len(coefficients) - 1:
-            return [([1, -x], 1) for x in roots]
     _, factors = sympy.Poly(coefficients, sympy.Dummy(), domain=sympy.QQ).factor_list()
-    whole_factors = [([int(c) for c in factor.all_coeffs()], count) for factor, count in factors]
-    return [([divide(c, factor[0]) for c in factor], count) for factor, count in whole_factors]
+    return [([whole(Fraction(c.p, c.q)) for c in factor.monic().all_coeffs()], count) for factor, count in factors]

@@ -2,8 +2,7 @@
 
 from itertools import combinations, combinations_with_replacement
 
-from pcaquiz.pca.exact import Matrix
-from pcaquiz.pca.surds import dot, tidy
+from pcaquiz.pca.surds import Matrix, dot, tidy
 from pcaquiz.render.blocks import Formula, Heading
 from pcaquiz.render.eigen_steps import AND, Steps, diagonalized
 from pcaquiz.render.numbers import matrix_of
@@ -29,7 +28,7 @@ def _quadratic_form(v: View, matrix: Matrix) -> str:
 
 
 def _largest_variance(v: View) -> Steps:
-    e, tex = v.exact, v.tex
+    e, tex = v.short, v.tex
     entries = [f"p_{i + 1}" for i in range(v.d)]
     yield v.para("why.variance-goal", entries=listed("p", v.d))
     yield Formula(rf"V = \mathbf{{p}}^\top {v.S} \mathbf{{p}} = {_quadratic_form(v, e.sigma)}")
@@ -37,7 +36,7 @@ def _largest_variance(v: View) -> Steps:
     left = matrix_of([tex.sum(zip(row, entries, strict=True))] for row in e.sigma)
     yield Formula(rf"{left} = \lambda {matrix_of([p] for p in entries)}")
     yield v.para("why.variance-result", largest=tex.equals(e.eigenvalues[0]))
-    if "variance_along" in v.problem.parts:
+    if any(part.needs == "direction" for part in v.parts):
         yield v.para("why.variance-compare", along=tex.equals(e.variance_along))
     yield v.para("why.variance-second", second=tex.equals(e.eigenvalues[1]))
     if v.d == 3:
@@ -45,7 +44,7 @@ def _largest_variance(v: View) -> Steps:
 
 
 def _least_squares(v: View) -> Steps:
-    e, tex, m = v.exact, v.tex, v.given.m
+    e, tex, m = v.short, v.tex, v.given.m
     yield v.para("why.squares-goal")
     yield Formula(rf"E(\mathbf{{p}}) = \mathbf{{p}}^\top M \mathbf{{p}} = {_quadratic_form(v, e.error_matrix)}")
     if v.d == 2 and e.characteristic[-1]:
@@ -59,7 +58,7 @@ def _least_squares(v: View) -> Steps:
 
 
 def _no_correlation(v: View) -> Steps:
-    e, tex = v.exact, v.tex
+    e, tex = v.short, v.tex
     yield v.para("why.uncorrelated-goal")
     for k, (w, value) in enumerate(zip(e.directions, e.eigenvalues, strict=True)):
         image = [dot(row, w) for row in e.sigma]

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 
-from pcaquiz.pca.exact import Matrix, Vector, simplest, solutions, transpose
 from pcaquiz.pca.given import principal_minors
-from pcaquiz.pca.surds import Value, by_value, divide, dot, factorize, is_rational, root, tidy
+from pcaquiz.pca.short_forms import simplest, solutions, transpose
+from pcaquiz.pca.surds import Matrix, Value, Vector, by_value, divide, dot, is_rational, root, tidy
 from pcaquiz.render.blocks import Block, Formula
 from pcaquiz.render.numbers import Numbers, bracketed, is_short, matrix_of, terminating
 from pcaquiz.render.view import View
 
 Steps = Iterator[Block]
 AND = r", \qquad "
+_SWAMPING = 0.99
 _SO = r"\quad \Longrightarrow \quad"
 
 
 def characteristic(v: View) -> Steps:
-    e, tex = v.exact, v.tex
+    e, tex = v.short, v.tex
     rows = [
         [tex.sum([(1, r"\lambda"), (-x, "")]) if i == j else tex(-x) for j, x in enumerate(row)]
         for i, row in enumerate(e.sigma)
@@ -32,8 +33,8 @@ def characteristic(v: View) -> Steps:
 
 
 def eigenvalues(v: View) -> Steps:
-    e, tex = v.exact, v.tex
-    factors = sorted(factorize(tuple(e.characteristic)), key=lambda factor: (len(factor[0]), factor[0][1]))
+    e, tex = v.short, v.tex
+    factors = sorted(e.factors, key=lambda factor: (len(factor[0]), factor[0][1]))
     polynomial = tex.polynomial(e.characteristic)
     if len(factors[0][0]) > 2:
         yield v.para("step.quadratic" if v.d == 2 else "step.cubic")
@@ -44,12 +45,15 @@ def eigenvalues(v: View) -> Steps:
         )
         yield _how_to_factorize(v)
         yield Formula(f"{polynomial} = {product} = 0")
-    yield Formula(AND.join([rf"\lambda_{k + 1} {tex.equals(x)}" for k, x in enumerate(e.eigenvalues)]))
+    yield Formula(AND.join([rf"\lambda_{k + 1} {tex.showing(x).equals(x)}" for k, x in enumerate(e.eigenvalues)]))
     yield v.para("step.trace-check", trace=tex(e.trace))
+    variances = v.numeric.sigma.diagonal()
+    if variances.max() > _SWAMPING * variances.sum():
+        yield v.para("step.swamped", number=int(variances.argmax()) + 1)
 
 
 def _how_to_factorize(v: View) -> Block:
-    coefficients = v.exact.characteristic
+    coefficients = v.short.characteristic
     if v.d == 3 and v.given.standardize:
         shifted = zip((1, coefficients[2] - 3, sum(coefficients)), (r"\mu^3", r"\mu", ""), strict=True)
         return v.para("step.factor-correlation", shifted=v.tex.sum(shifted))
@@ -92,13 +96,13 @@ def length_of(tex: Numbers, norm: Value) -> str:
 
 
 def eigenvectors(v: View) -> Steps:
-    e, tex = v.exact, v.tex
+    e, tex = v.short, v.tex
     for k, value in enumerate(e.eigenvalues):
         if k and value == e.eigenvalues[k - 1]:
             continue
         count, shifted = e.eigenvalues.count(value), e.shifted(value)
         names = " = ".join([rf"\lambda_{j + 1}" for j in range(k, k + count)])
-        yield v.para("step.solve", value=f"{names} {tex.sign(value)} {tex(value)}", k=k + 1)
+        yield v.para("step.solve", value=f"{names} {tex.sign(value)} {tex.showing(value)(value)}", k=k + 1)
         system = rf"{tex.matrix(shifted)} \mathbf{{v}} = \mathbf{{0}}"
         if count > 1:
             yield from _eigenspace(v, system, shifted)
@@ -135,7 +139,7 @@ def _eigenspace(v: View, system: str, shifted: list[Vector]) -> Steps:
 
 def over_lengths(v: View, rows: Matrix) -> list[list[str]]:
     """Column k over the length of direction k, unsimplified as on a blackboard: 2/√6, not √6/3."""
-    e = v.exact
+    e = v.short
     if not all(terminating(x, 2) and abs(x) < 1000 for row in (*rows, e.norms) for x in row):
         return [list(map(v.tex, row)) for row in e.scaled(rows, [1] * v.d)]
     lengths = [length_of(v.tex, norm) for norm in e.norms]
@@ -150,15 +154,15 @@ def over_lengths(v: View, rows: Matrix) -> list[list[str]]:
 
 def diagonalized(v: View) -> Formula:
     """PᵀΣP, by way of ΣP."""
-    e, tex = v.exact, v.tex
+    e, tex = v.short, v.tex
     images = [[dot(row, w) for w in e.directions] for row in e.sigma]
     product = f"{tex.sign(*e.P[0], *e.eigenvalues)} P^\\top {matrix_of(over_lengths(v, images))}"
-    values = [[x if is_rational(x) else float(x) for x in row] for row in e.score_covariance]
+    values: Matrix = [[x if is_rational(x) else float(x) for x in row] for row in e.score_covariance]
     return Formula(rf"P^\top {v.S} P {product} {tex.equals(values)} = \Lambda")
 
 
 def change_of_basis(v: View) -> Steps:
-    e = v.exact
+    e = v.short
     is_exact = all(is_short(x) for row in e.P for x in row) and e.norms != [1] * v.d
     yield v.para("step.P")
     exact = f"= {matrix_of(over_lengths(v, transpose(e.directions)))} " if is_exact else ""

@@ -1,14 +1,14 @@
 """Values as TeX, and as text that the answer grammar reads back."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
 
-import sympy
+from pcaquiz.pca.given import Rational
+from pcaquiz.pca.surds import Matrix, Surd, Value, Vector, by_value, is_rational, terms_of
 
-from pcaquiz.pca.surds import Value, by_value, is_rational
+Typed = int | str | list["Typed"]
 
 _LONGEST_FRACTION = 10**4
 
@@ -32,17 +32,10 @@ def terminating(value: Value, places: int) -> str | None:
     return f"{'-' if value < 0 else ''}{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")
 
 
-def _terms(value: Value) -> list[tuple[int, int, int]]:
-    """An exact value as terms (p, r, q), each meaning p·√r/q, with the rational one first."""
-    if is_rational(value):
-        return [(value.numerator, 1, value.denominator)]
-    split = (term.as_coeff_Mul() for term in sympy.Add.make_args(value))
-    return sorted(((c.p, 1 if rest == 1 else int(rest.base), c.q) for c, rest in split), key=lambda term: term[1])
-
-
-def _written(value: Value, root: str, times: str, over: str) -> str:
+def _written(value: Rational | Surd, root: str, times: str, over: str) -> str:
     text = ""
-    for p, r, q in _terms(value):
+    for r, coefficient in terms_of(value):
+        p, q = coefficient.numerator, coefficient.denominator
         top, bottom = [str(abs(p))], [str(q)]
         if r > 1 and q % r == 0:
             # 2/√5 reads better than 2√5/5.
@@ -62,18 +55,16 @@ def is_short(value: Value) -> bool:
     return not isinstance(value, float)
 
 
-def typed(value: Any) -> Any:
+def typed(value: Value | Vector | Matrix) -> Typed:
     """Nested values as they go into an answers file."""
-    return (
-        list(map(typed if isinstance(value[0], list) else _typed, value)) if isinstance(value, list) else _typed(value)
-    )
+    return [typed(item) for item in value] if isinstance(value, list) else _typed(value)
 
 
 @by_value
 def _typed(value: Value) -> int | str:
     if type(value) is int:
         return value
-    if not is_short(value):
+    if isinstance(value, float) or not is_short(value):
         return f"{float(value):.15g}"
     return terminating(value, 4) or _written(value, "sqrt(%d)", "*", "%s/%s")
 
@@ -84,7 +75,7 @@ def _tex(value: Value, places: int) -> tuple[str, str]:
     if plain := terminating(value, places):
         return plain, plain
     rounded = decimal(value, places)
-    if not is_short(value):
+    if isinstance(value, float) or not is_short(value):
         if is_rational(value):
             # A determinant of small-scale data must not be shown as zero.
             rounded = decimal(value, max(places, 1 - math.floor(math.log10(abs(float(value)) or 1))))
@@ -102,7 +93,7 @@ def matrix_of(rows: Iterable[Iterable[str]], kind: str = "pmatrix") -> str:
 
 
 @by_value
-def given_tex(value: Value) -> str:
+def given_tex(value: Rational) -> str:
     """A number of the question itself, which is never rounded."""
     return terminating(value, 120) or _written(value, "", "", r"\frac{%s}{%s}")
 
@@ -115,6 +106,12 @@ class Numbers:
 
     def __call__(self, value: Value) -> str:
         return str(value) if type(value) is int else _tex(value, self.places)[0]
+
+    def showing(self, value: Value) -> "Numbers":
+        """With the decimals for six significant figures of a small value that has no short form."""
+        if is_short(value) or not 0 < abs(value) < 0.1:
+            return self
+        return Numbers(max(self.places, 5 - math.floor(math.log10(abs(value)))))
 
     def factor(self, value: Value) -> str:
         """In brackets where it is negative or a sum."""
@@ -139,11 +136,11 @@ class Numbers:
         exact, rounded = _tex(value, self.places)
         return exact if exact == rounded else f"{exact} \\approx {rounded}"
 
-    def equals(self, value: Any) -> str:
+    def equals(self, value: Value | Vector | Matrix) -> str:
         """`= exact ≈ decimal`, for a number, a column or a matrix."""
         if not isinstance(value, list):
             return f"{self.sign(value)} {self.both(value)}"
-        rows = value if isinstance(value[0], list) else [[x] for x in value]
+        rows = [row if isinstance(row, list) else [row] for row in value]
         exact, decimals = f"= {self.matrix(rows)}", self.decimals(rows)
         return f"{exact} {decimals}" if exact != decimals and all(map(is_short, chain(*rows))) else decimals
 
@@ -152,7 +149,7 @@ class Numbers:
         sign = "=" if all(terminating(x, self.places) for row in rows for x in row) else r"\approx"
         return f"{sign} {matrix_of([[_tex(x, self.places)[1] for x in row] for row in rows])}"
 
-    def sum(self, terms: Iterable[Any]) -> str:
+    def sum(self, terms: Iterable[tuple[Value, str]]) -> str:
         """Pairs of a coefficient and a TeX symbol, added up with the right signs and without the zeros."""
         text = ""
         for coefficient, symbol in terms:
@@ -162,7 +159,7 @@ class Numbers:
                 text += f"{f' {sign} ' if text else sign}{'' if size == '1' and symbol else size}{symbol}"
         return text or "0"
 
-    def polynomial(self, coefficients: list[Value]) -> str:
+    def polynomial(self, coefficients: Sequence[Value]) -> str:
         return self.sum(zip(coefficients, POWERS[-len(coefficients) :], strict=True))
 
     def products(self, left: list[Value], right: list[Value]) -> str:

@@ -4,24 +4,14 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from pcaquiz.marking.marks import rounded
-from pcaquiz.parts import PARTS, Shape
-from pcaquiz.pca.exact import Matrix, Vector
+from pcaquiz.parts import PARTS, Shape, needs_notation
+from pcaquiz.pca.surds import Matrix, Vector
 from pcaquiz.quiz.key import part_letter
 from pcaquiz.render.blocks import Block, Box, Figure, Formula, Grid, Heading, Paragraph, Table, inline
 from pcaquiz.render.figures import scatter
 from pcaquiz.render.numbers import POWERS, bracketed, given_tex, matrix_of
 from pcaquiz.render.view import MEAN, View
 from pcaquiz.words import Words
-
-# The symbol of the components, where it is not z.
-_SYMBOLS = {
-    "eigenvalues": r"\lambda",
-    "eigenvectors": r"\mathbf{p}",
-    "P": r"\mathbf{p}",
-    "standardized_scores": "u",
-}
-_SCALARS = {"variance_along": "V", "angle": r"\theta", "reconstruction_error": "E"}
-_BEFORE_P = list(PARTS)[: list(PARTS).index("P") + 1]
 
 
 def points_text(words: Words, points: float) -> str:
@@ -56,7 +46,7 @@ def point(index: int) -> str:
 
 
 def given_blocks(view: View) -> Iterator[Block]:
-    given, exact, words = view.given, view.exact, view.words
+    given, exact, words = view.given, view.short, view.words
     opening = view.exercise.introduction
     if names := view.exercise.variables:
         legend = view.text(f"given.variables-{view.d}", **{f"name{i + 1}": name for i, name in enumerate(names)})
@@ -80,7 +70,7 @@ def given_blocks(view: View) -> Iterator[Block]:
 
 
 def question(view: View, name: str) -> Paragraph:
-    exact = view.exact
+    exact = view.short
     vector = {"direction": exact.direction, "z": exact.z, "u": exact.u}.get(PARTS[name].needs or "")
     k = view.given.components
     key = view.words.either(f"ask.{name}", "one" if k == 1 else "several")
@@ -96,44 +86,41 @@ def _points(first: int, count: int) -> str:
 
 def notation(view: View) -> Iterator[Block]:
     """Defines P and Λ for a problem that uses them without asking for them first."""
-    names = list(view.problem.parts)
-    first_use = next((at for at, name in enumerate(names) if name not in _BEFORE_P), None)
-    if first_use is not None and not {"eigenvalues", "P"} <= set(names[:first_use]):
+    if needs_notation(list(view.problem.parts)):
         yield view.para("given.notation")
 
 
 @lru_cache(maxsize=256)
 def _grid(index: int, name: str, shape: Shape, letter: str, first_point: int, words: Words) -> Grid:
-    axes = PARTS[name].axes
+    part = PARTS[name]
 
     def labels(axis: str, count: int) -> list[str]:
         if axis == "c":
             return [power or "1" for power in POWERS[-count:]]
         if axis == "n":
             return [point(first_point + i) for i in range(count)]
-        symbol = _SYMBOLS.get(name, "z") if axis == "k" else "x" if name in _BEFORE_P[:3] else letter
-        symbol = rf"\tilde{{{symbol}}}" if name == "reconstruction" else symbol
+        symbol = part.symbol if axis == "k" else part.variable(letter)
         return [f"{symbol}_{i + 1}" for i in range(count)]
 
     def box(*at: int) -> Box:
-        place = [("answer", "value", "entry")[len(at)], "vector-entry"][name == "eigenvectors"]
+        place = "vector-entry" if part.lists_vectors else ("answer", "value", "entry")[len(at)]
         where = words(f"place.{place}", row=at and at[0] + 1, column=at and at[-1] + 1)
         label = words("place.box", number=index + 1, part=words(f"part.{name}"), place=where)
         return Box(".".join(map(str, (index, name, *at))), label)
 
     if not shape:
-        return Grid(index, name, [], [_SCALARS[name]], [[box()]])
+        return Grid(index, name, [], [part.symbol], [[box()]])
     if len(shape) == 1:
-        return Grid(index, name, labels(axes, shape[0]), [], [[box(j) for j in range(shape[0])]])
+        return Grid(index, name, labels(part.axes, shape[0]), [], [[box(j) for j in range(shape[0])]])
     rows = [[box(i, j) for j in range(shape[1])] for i in range(shape[0])]
-    return Grid(index, name, labels(axes[1], shape[1]), labels(axes[0], shape[0]), rows)
+    return Grid(index, name, labels(part.axes[1], shape[1]), labels(part.axes[0], shape[0]), rows)
 
 
 def question_blocks(view: View, index: int, with_figure: bool = False) -> Iterator[Block]:
     yield problem_heading(view, index)
     yield from given_blocks(view)
-    if with_figure and view.d == 2 and view.exact.data:
-        drawing = scatter(view.exact.numeric.given.data)
+    if with_figure and view.d == 2 and view.short.data:
+        drawing = scatter(view.numeric.given.data)
         yield Figure(drawing, view.text("figure.scatter"), view.words("figure.scatter"))
     yield from notation(view)
     for name in view.problem.parts:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from pcaquiz.parts import PARTS
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.render.arguments import arguments
 from pcaquiz.render.blocks import Block, Document, Figure, Heading, Paragraph
@@ -14,38 +15,30 @@ from pcaquiz.render.questions import (
     part_heading,
     problem_heading,
 )
-from pcaquiz.render.steps import STEPS, working_for
+from pcaquiz.render.steps import step_blocks
 from pcaquiz.render.view import View
 from pcaquiz.render.worksheets import answers_file
-
-
-def step_blocks(view: View, name: str, shown: set[str]) -> Iterator[Block]:
-    """A part's worked step, after any that it relies on and that are not yet `shown`."""
-    for step in working_for(view, name, shown):
-        yield from STEPS[step][0](view)
 
 
 def worked_blocks(view: View, opening: Callable[[str], Iterable[Block]]) -> Iterator[Block]:
     """Every part's step under its `opening`, then the reasons why and the figure."""
     shown: set[str] = set()
-    asked = view.problem.parts
-    for name in asked:
+    for name in view.problem.parts:
         yield from opening(name)
         yield from step_blocks(view, name, shown)
-    if "eigenvectors" not in shown:
+    if not any(PARTS[name].is_basis for name in shown):
         return
-    if "variance_along" in asked or "error_matrix" in asked:
+    additions = {part.adds for part in view.parts}
+    if "arguments" in additions:
         yield from arguments(view)
     if view.d == 3:
         yield Figure(
-            scree(tuple(map(float, view.exact.eigenvalues))), view.text("figure.scree"), view.words("figure.scree")
+            scree(tuple(map(float, view.short.eigenvalues))), view.text("figure.scree"), view.words("figure.scree")
         )
     else:
-        projects = "reconstruction" in asked or "reconstruction_error" in asked
+        projects = "projections" in additions
         caption = "figure.projections" if projects else "figure.points" if view.given.points else "figure.axes"
-        yield Figure(
-            principal_axes(view.exact.numeric, projects), view.text(caption), view.words("figure.axes-description")
-        )
+        yield Figure(principal_axes(view.numeric, projects), view.text(caption), view.words("figure.axes-description"))
 
 
 def solution_blocks(views: list[View], with_questions: bool = True) -> Iterator[Block]:
@@ -73,4 +66,4 @@ def lone_solution(view: View, notes: Iterable[str] = ()) -> Document:
 
 
 def model_answers(sheet: Sheet, views: list[View]) -> dict[str, Any]:
-    return answers_file(sheet, [{name: typed(getattr(v.exact, name)) for name in v.problem.parts} for v in views])
+    return answers_file(sheet, [{name: typed(v.value(name)) for name in v.problem.parts} for v in views])

@@ -1,10 +1,11 @@
 """The worked step of each part, with the sheet's own numbers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import combinations
 
-from pcaquiz.pca.exact import Matrix, transpose
-from pcaquiz.pca.surds import divide, dot, root, tidy
+from pcaquiz.parts import PARTS
+from pcaquiz.pca.short_forms import transpose
+from pcaquiz.pca.surds import Matrix, Vector, divide, dot, root, total
 from pcaquiz.render import eigen_steps
 from pcaquiz.render.blocks import Formula, Table, inline
 from pcaquiz.render.eigen_steps import AND, Steps, diagonalized, length_of, over_lengths, unit_vector
@@ -28,13 +29,13 @@ def _each(pattern: str, d: int) -> list[str]:
 
 
 def _mean(v: View) -> Steps:
-    sums = [tidy(sum(column)) for column in transpose(v.exact.data)]
-    yield v.para("step.mean", n=len(v.exact.data))
-    yield Formula(rf"{MEAN} = \frac{{1}}{{{len(v.exact.data)}}} {v.tex.column(sums)} {v.tex.equals(v.exact.mean)}")
+    sums = [total(column) for column in transpose(v.short.data)]
+    yield v.para("step.mean", n=len(v.short.data))
+    yield Formula(rf"{MEAN} = \frac{{1}}{{{len(v.short.data)}}} {v.tex.column(sums)} {v.tex.equals(v.short.mean)}")
 
 
 def _covariance(v: View) -> Steps:
-    e, m = v.exact, v.given.m
+    e, m = v.short, v.given.m
     deviations = e.less_mean(e.data)
     yield v.para("step.deviations")
     yield _by_observation(v, _each(r"x_# - \bar{x}_#", v.d), deviations, first=0)
@@ -46,7 +47,7 @@ def _covariance(v: View) -> Steps:
 
 
 def _correlation(v: View) -> Steps:
-    e, tex = v.exact, v.tex
+    e, tex = v.short, v.tex
     deviations = [root(1, x) for x in e.variances]
     yield v.para("step.correlation")
     yield Formula(AND.join(f"s_{i + 1} {tex.equals(s)}" for i, s in enumerate(deviations)))
@@ -60,7 +61,7 @@ def _correlation(v: View) -> Steps:
 
 
 def _variance_along(v: View) -> Steps:
-    e, tex = v.exact, v.tex
+    e, tex = v.short, v.tex
     norm, image = dot(e.direction, e.direction), [dot(row, e.direction) for row in e.sigma]
     yield v.para("step.variance_along", w=tex.in_line(e.direction))
     yield Formula(unit_vector(v, r"\mathbf{p}", e.direction) + rf"{AND}{v.S} \mathbf{{w}} {tex.equals(image)}")
@@ -71,7 +72,7 @@ def _variance_along(v: View) -> Steps:
 
 
 def _error_matrix(v: View) -> Steps:
-    e, tex, m = v.exact, v.tex, v.given.m
+    e, tex, m = v.short, v.tex, v.given.m
     yield v.para("step.error_matrix", m=m)
     yield Formula(
         rf"E(\mathbf{{p}}) = {m} \left(\operatorname{{tr}} {v.S} - \mathbf{{p}}^\top {v.S} \mathbf{{p}}\right)"
@@ -82,14 +83,14 @@ def _error_matrix(v: View) -> Steps:
 
 
 def _angle(v: View) -> Steps:
-    (x, y), angle = v.exact.directions[0], v.exact.angle
+    x, y = v.short.directions[0]
     yield v.para("step.angle", direction=v.tex.in_line([x, y]))
     slope = rf"\arctan \frac{{{v.tex(y)}}}{{{v.tex(x)}}}" if x != 0 else ""
-    yield Formula(rf"\theta {slope and v.tex.sign(x, y)} {slope} {v.tex.equals(angle)}^\circ")
+    yield Formula(rf"\theta {slope and v.tex.sign(x, y)} {slope} {v.tex.equals(v.value('angle'))}^\circ")
 
 
 def _scores(v: View) -> Steps:
-    e, tex = v.exact, v.tex
+    e, tex = v.short, v.tex
     yield v.para("step.standardize" if v.given.standardize else "step.centre")
     yield _by_observation(v, _each("y_#" if v.given.standardize else r"x_# - \bar{x}_#", v.d), e.centred)
     yield v.para("step.scores")
@@ -107,108 +108,118 @@ def _score_covariance(v: View) -> Steps:
 
 
 def _roots(v: View) -> str:
-    return ", ".join([rf"\sqrt{{{v.tex(x)}}}" for x in v.exact.eigenvalues])
+    return ", ".join([rf"\sqrt{{{v.tex(x)}}}" for x in v.short.eigenvalues])
 
 
 def _standardized_scores(v: View) -> Steps:
     yield v.para("step.standardized_scores", roots=_roots(v))
-    yield _by_observation(v, _each("u_#", v.d), v.exact.standardized_scores)
+    yield _by_observation(v, _each("u_#", v.d), v.short.standardized_scores)
 
 
 def _loadings(v: View) -> Steps:
     yield v.para("step.loadings", roots=_roots(v))
-    yield Formula(rf"A = P \sqrt{{\Lambda}} {v.tex.equals(v.exact.loadings)}")
+    yield Formula(rf"A = P \sqrt{{\Lambda}} {v.tex.equals(v.short.loadings)}")
     yield v.para("step.loadings-standardized" if v.given.standardize else "step.loadings-unscaled")
 
 
 def _variable_correlations(v: View) -> Steps:
-    deviations = ", ".join(rf"\sqrt{{{v.tex(row[i])}}}" for i, row in enumerate(v.exact.sigma))
+    deviations = ", ".join(rf"\sqrt{{{v.tex(row[i])}}}" for i, row in enumerate(v.short.sigma))
     yield v.para("step.variable_correlations", roots=deviations)
     symbol = rf"\left(\operatorname{{cor}}({v.x}_i, z_k)\right)"
-    yield Formula(f"{symbol} {v.tex.equals(v.exact.variable_correlations)}")
+    yield Formula(f"{symbol} {v.tex.equals(v.short.variable_correlations)}")
 
 
-def _back(v: View, name: str) -> Steps:
-    e = v.exact
-    matrix, vector = (e.P, e.z) if name == "from_scores" else (e.loadings, e.u)
-    shown = matrix_of(over_lengths(v, transpose(e.directions))) if name == "from_scores" else v.tex.matrix(matrix)
-    origin = "" if v.given.standardize else f"{v.tex.column(v.exact.origin)} + "
-    yield v.para(f"step.{name}")
+def _going_back(v: View, shown: str, matrix: Matrix, vector: Vector, point: Vector) -> Steps:
+    origin = "" if v.given.standardize else f"{v.tex.column(v.short.origin)} + "
     sign = v.tex.sign(*(x for row in matrix for x in row))
     yield Formula(rf"\mathbf{{{v.x}}} {sign} {origin}{shown} {v.tex.column(vector)}")
-    yield Formula(rf"\mathbf{{{v.x}}} {v.tex.equals(getattr(v.exact, name))}")
+    yield Formula(rf"\mathbf{{{v.x}}} {v.tex.equals(point)}")
 
 
-def _shares(v: View, name: str, tops: list[str]) -> Steps:
-    e, tex = v.exact, v.tex
+def _from_scores(v: View) -> Steps:
+    e = v.short
+    yield v.para("step.from_scores")
+    yield from _going_back(v, matrix_of(over_lengths(v, transpose(e.directions))), e.P, e.z, e.from_scores)
+
+
+def _from_factors(v: View) -> Steps:
+    e = v.short
+    yield v.para("step.from_factors")
+    yield from _going_back(v, v.tex.matrix(e.loadings), e.loadings, e.u, e.from_factors)
+
+
+def _shares(v: View, name: str, tops: Vector, values: Vector) -> Steps:
+    e, tex = v.short, v.tex
     yield v.para(f"step.{name}", trace=tex(e.trace))
     shares = []
-    for top, share in zip(tops, getattr(e, name), strict=True):
-        fraction = rf"\frac{{{top}}}{{{tex(e.trace)}}}"
+    for top, share in zip(tops, values, strict=True):
+        fraction = rf"\frac{{{tex(top)}}}{{{tex(e.trace)}}}"
         shares.append(tex.both(share) if fraction == tex(share) else f"{fraction} {tex.equals(share)}")
     yield Table([inline(symbol) for symbol in _each("z_#", v.d)], [list(map(inline, shares))])
 
 
+def _explained(v: View) -> Steps:
+    return _shares(v, "explained", v.short.eigenvalues, v.short.explained)
+
+
 def _cumulative(v: View) -> Steps:
-    return _shares(v, "cumulative", [v.tex(tidy(sum(v.exact.eigenvalues[: k + 1]))) for k in range(v.d)])
+    return _shares(v, "cumulative", [total(v.short.eigenvalues[: k + 1]) for k in range(v.d)], v.short.cumulative)
 
 
 def _reconstruction(v: View) -> Steps:
     terms = " + ".join(_each(r"z_# \mathbf{p}_#", v.given.components))
     yield v.para("step.reconstruction", terms=terms)
-    e, tex, kept = v.exact, v.tex, range(v.given.components)
+    e, tex, kept = v.short, v.tex, range(v.given.components)
     weights = [divide(e.projections[0][k], e.norms[k]) for k in kept]
     sums = [(1, tex.column(e.origin))] * any(e.origin) + [
         (w, tex.column(e.directions[k])) for k, w in enumerate(weights)
     ]
     yield Formula(rf"\tilde{{\mathbf{{{v.x}}}}} {tex.sign(*weights)} {tex.sum(sums)} {tex.equals(e.reconstruction[0])}")
-    yield _by_observation(v, _each(rf"\tilde{{{v.x}}}_#", v.d), v.exact.reconstruction)
+    yield _by_observation(v, _each(rf"\tilde{{{v.x}}}_#", v.d), v.short.reconstruction)
 
 
 def _reconstruction_error(v: View) -> Steps:
-    e, tex = v.exact, v.tex
+    e, tex = v.short, v.tex
     yield v.para("step.reconstruction_error", dropped=" + ".join(_each("z_#^2", v.d)[v.given.components :]) or "0")
     terms = f"{tex.sign(*e.errors)} {' + '.join(map(tex, e.errors))}" if 1 < len(e.errors) <= _LONGEST_SUM else ""
     yield Formula(f"E {terms} {tex.equals(e.reconstruction_error)}")
 
 
-# Each part's step, and the steps whose results it uses.
-STEPS: dict[str, tuple[Callable[[View], Steps], tuple[str, ...]]] = {
-    "mean": (_mean, ()),
-    "covariance": (_covariance, ("mean",)),
-    "correlation": (_correlation, ("covariance",)),
-    "variance_along": (_variance_along, ("correlation",)),
-    "error_matrix": (_error_matrix, ("correlation",)),
-    "characteristic": (eigen_steps.characteristic, ("correlation",)),
-    "eigenvalues": (eigen_steps.eigenvalues, ("characteristic",)),
-    "eigenvectors": (eigen_steps.eigenvectors, ("eigenvalues",)),
-    "P": (eigen_steps.change_of_basis, ("eigenvectors",)),
-    "angle": (_angle, ("eigenvectors",)),
-    "scores": (_scores, ("P",)),
-    "score_covariance": (_score_covariance, ("P",)),
-    "standardized_scores": (_standardized_scores, ("scores",)),
-    "loadings": (_loadings, ("P",)),
-    "variable_correlations": (_variable_correlations, ("loadings",)),
-    "from_scores": (lambda v: _back(v, "from_scores"), ("P",)),
-    "from_factors": (lambda v: _back(v, "from_factors"), ("loadings",)),
-    "explained": (lambda v: _shares(v, "explained", list(map(v.tex, v.exact.eigenvalues))), ("eigenvalues",)),
-    "cumulative": (_cumulative, ("eigenvalues",)),
-    "reconstruction": (_reconstruction, ("scores",)),
-    "reconstruction_error": (_reconstruction_error, ("scores",)),
+STEPS: dict[str, Callable[[View], Steps]] = {
+    "mean": _mean,
+    "covariance": _covariance,
+    "correlation": _correlation,
+    "variance_along": _variance_along,
+    "error_matrix": _error_matrix,
+    "characteristic": eigen_steps.characteristic,
+    "eigenvalues": eigen_steps.eigenvalues,
+    "eigenvectors": eigen_steps.eigenvectors,
+    "P": eigen_steps.change_of_basis,
+    "angle": _angle,
+    "scores": _scores,
+    "score_covariance": _score_covariance,
+    "standardized_scores": _standardized_scores,
+    "loadings": _loadings,
+    "variable_correlations": _variable_correlations,
+    "from_scores": _from_scores,
+    "from_factors": _from_factors,
+    "explained": _explained,
+    "cumulative": _cumulative,
+    "reconstruction": _reconstruction,
+    "reconstruction_error": _reconstruction_error,
 }
 
 
-def working_for(view: View, name: str, shown: set[str]) -> Iterator[str]:
-    """The steps that lead to a part and are not yet shown, ending with its own. They are added to `shown`."""
-    for earlier in STEPS[name][1]:
-        yield from _needed(view, earlier, shown)
+def step_blocks(view: View, name: str, shown: set[str]) -> Steps:
+    """A part's worked step, after any that it uses and that are not yet `shown`. They are added to `shown`."""
+    yield from _earlier_steps(view, name, shown)
     shown.add(name)
-    yield name
+    yield from STEPS[name](view)
 
 
-def _needed(view: View, name: str, shown: set[str]) -> Iterator[str]:
-    if name == "correlation" and not view.given.standardize:
-        name = "covariance"
-    is_given = name in ("mean", "covariance") and not view.given.data
-    if name not in shown and not is_given:
-        yield from working_for(view, name, shown)
+def _earlier_steps(view: View, name: str, shown: set[str]) -> Steps:
+    for earlier in PARTS[name].uses:
+        if PARTS[earlier].is_given(view.given):
+            yield from _earlier_steps(view, earlier, shown)
+        elif earlier not in shown:
+            yield from step_blocks(view, earlier, shown)

@@ -1,9 +1,14 @@
 """One problem, ready to be written about: its values, its symbols and its language."""
 
+import math
 from functools import cache, lru_cache
+from typing import Any
 
+from pcaquiz.parts import PARTS
 from pcaquiz.parts.tolerance import Tolerances
-from pcaquiz.pca.exact import Exact
+from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.short_forms import ShortForms
+from pcaquiz.pca.surds import Matrix, Value, Vector
 from pcaquiz.quiz.exercise import Exercise
 from pcaquiz.quiz.key import Key, Problem, Sheet
 from pcaquiz.render.blocks import Paragraph, Text, say
@@ -35,18 +40,32 @@ def _paragraph(words: Words, d: int, standardize: bool, key: str, /, **values: o
     return Paragraph(say(words, key, _symbols(d, standardize) | values))
 
 
+def _decimals(value: Any) -> Any:
+    """Nested floats, with those that are whole numbers as ints."""
+    if isinstance(value, list):
+        return list(map(_decimals, value))
+    return round(value) if math.isclose(value, round(value), rel_tol=1e-13) else value
+
+
 class View:
     def __init__(self, problem: Problem, exercise: Exercise, words: Words, extra_places: int = 0) -> None:
         self.problem, self.exercise, self.words = problem, exercise, words
         self.given, self.d = problem.given, problem.given.size
-        self.exact = Exact(problem.given)
-        self.tolerances = Tolerances(self.exact.numeric, problem.parts, exercise.marking.tolerance)
+        self.parts = [PARTS[name] for name in problem.parts]
+        self.numeric = Numeric.of(problem.given, exercise.marking.tolerance)
+        self.short = self.exact = ShortForms(problem.given, self.numeric)
+        self.tolerances = Tolerances(self.numeric, self.parts)
         self.tex = Numbers(self.tolerances.decimals + extra_places)
         self.symbols = _symbols(self.d, self.given.standardize)
         # Observations that are not the data's own first rows are numbered after them.
-        data, points = self.exact.data, self.exact.points
+        data, points = self.short.data, self.short.points
         self.first_point = 0 if points == data[: len(points)] else len(data)
         self.S, self.x = str(self.symbols["S"]), str(self.symbols["x"])
+
+    def value(self, name: str) -> Value | Vector | Matrix:
+        """A part's value as it is printed and typed: in short forms where the fast path has them, else in decimals."""
+        short: Value | Vector | Matrix | None = getattr(self.short, name, None)
+        return _decimals(PARTS[name].standard(self.numeric).tolist()) if short is None else short
 
     def text(self, key: str, /, **values: object) -> Text:
         return say(self.words, key, self.symbols | values)

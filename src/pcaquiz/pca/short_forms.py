@@ -1,21 +1,17 @@
-"""The sympy solver: every part's value as it is printed.
+"""The fast path for printing: values in the short forms that a worked solution shows.
 
-It shares no formula with the numpy solver, and takes from it only the eigenvalues and eigenvectors
-that have no short exact form. Eigenvectors are kept as integer directions and their squared lengths,
-so that the arithmetic stays rational until the last step.
+A value with no short form is the numpy solver's float. Eigenvectors are kept as integer directions and
+their squared lengths, as on a blackboard, so that the arithmetic stays rational until the last step.
 """
 
 import math
 from fractions import Fraction
-from itertools import accumulate, combinations
+from itertools import combinations
 
-from pcaquiz.pca.given import Given, Number, principal_minors, rational
+from pcaquiz.pca.given import Given, Number, Rational, principal_minors, rational, whole
 from pcaquiz.pca.lazy import lazy
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.surds import Value, divide, dot, factorize, is_rational, root, tidy
-
-Vector = list[Value]
-Matrix = list[Vector]
+from pcaquiz.pca.surds import Matrix, Value, Vector, divide, dot, factorize, is_rational, root, tidy, total
 
 
 def transpose(rows: Matrix) -> Matrix:
@@ -29,14 +25,16 @@ def _exact(numbers: list[Number] | None) -> Vector:
 def simplest(vector: Vector) -> Vector:
     """The same direction with its first non-zero entry positive, in coprime integers where it can be."""
     lead = next(x for x in vector if x != 0)
-    if not all(type(x) is int for x in vector):
+    integers = [x for x in vector if type(x) is int]
+    if len(integers) < len(vector):
         vector = [divide(x, lead) for x in vector]
-        if not all(map(is_rational, vector)):
+        ratios = [x for x in vector if is_rational(x)]
+        if len(ratios) < len(vector):
             return vector
-        lead = math.lcm(*(x.denominator for x in vector))
-        vector = [int(x * lead) for x in vector]
-    common = math.gcd(*vector) * (1 if lead > 0 else -1)
-    return [x // common for x in vector]
+        lead = math.lcm(*(x.denominator for x in ratios))
+        integers = [int(x * lead) for x in ratios]
+    common = math.gcd(*integers) * (1 if lead > 0 else -1)
+    return [x // common for x in integers]
 
 
 def solutions(rows: Matrix) -> Matrix:
@@ -65,11 +63,9 @@ def gram_schmidt(vectors: Matrix) -> Matrix:
     return done
 
 
-class Exact:
-    def __init__(self, given: Given) -> None:
-        self.given = given
-        self.size = given.size
-        self.numeric = Numeric.of(given)
+class ShortForms:
+    def __init__(self, given: Given, numeric: Numeric) -> None:
+        self.given, self.size, self.numeric = given, given.size, numeric
         self.data = [_exact(row) for row in given.data or []]
         self.points = [_exact(row) for row in given.points]
         self.direction, self.z, self.u = _exact(given.direction), _exact(given.z), _exact(given.u)
@@ -77,23 +73,20 @@ class Exact:
     @lazy
     def mean(self) -> Vector:
         if self.data:
-            return [divide(sum(column), len(column)) for column in transpose(self.data)]
+            return [divide(total(column), len(column)) for column in transpose(self.data)]
         return _exact(self.given.mean or [0] * self.size)
 
     def less_mean(self, rows: Matrix) -> Matrix:
         return [[tidy(x - mean) for x, mean in zip(row, self.mean, strict=True)] for row in rows]
 
-    @lazy
+    @property
     def products(self) -> Matrix:
         """The sums of products of the data's deviations."""
-        columns = transpose(self.less_mean(self.data))
-        return [[dot(a, b) for b in columns] for a in columns]
+        return [[tidy(self.given.m * x) for x in row] for row in self.covariance]
 
     @lazy
     def covariance(self) -> Matrix:
-        if self.data:
-            return [[divide(x, self.given.m) for x in row] for row in self.products]
-        return [_exact(row) for row in self.given.covariance or []]
+        return [list(row) for row in self.numeric.given.exact_covariance]
 
     @lazy
     def variances(self) -> Vector:
@@ -137,27 +130,35 @@ class Exact:
 
     @lazy
     def characteristic(self) -> Vector:
-        rows = self.covariance
+        return list(self._coefficients)
+
+    @lazy
+    def _coefficients(self) -> list[Rational]:
+        rows = self.numeric.given.exact_covariance
         if self.given.standardize:
             # Similar to the correlation matrix, and rational even where that is not.
-            rows = [[Fraction(x, v) for x in row] for row, v in zip(rows, self.variances, strict=True)]
-        return [1] + [tidy((-1) ** k * sum(principal_minors(rows, k))) for k in range(1, self.size + 1)]
+            rows = [[Fraction(x, row[i]) for x in row] for i, row in enumerate(rows)]
+        return [1] + [whole((-1) ** k * sum(principal_minors(rows, k))) for k in range(1, self.size + 1)]
+
+    @lazy
+    def factors(self) -> list[tuple[list[Rational], int]]:
+        return factorize(self._coefficients, self.numeric.eigenvalues.tolist())
 
     @lazy
     def eigenvalues(self) -> Vector:
-        found: Vector = []
-        for factor, count in factorize(tuple(self.characteristic)):
+        short: Vector = []
+        for factor, count in self.factors:
             if len(factor) == 2:
-                found += [-factor[1]] * count
+                short += [-factor[1]] * count
             elif len(factor) == 3:
                 centre = divide(-factor[1], 2)
                 spread = root(1, centre * centre - factor[2])
-                found += [tidy(centre + spread), tidy(centre - spread)]
-            else:
-                # An irreducible cubic has no useful closed form.
-                found += [0.0] * 3
-        found.sort(key=float, reverse=True)
-        return [float(self.numeric.eigenvalues[k]) if isinstance(x, float) else x for k, x in enumerate(found)]
+                short += [x for x in (tidy(centre + spread), tidy(centre - spread)) if not isinstance(x, float)]
+        floats: Vector = self.numeric.eigenvalues.tolist()
+        # Each short form takes the place of the float nearest to it.
+        for x in short:
+            floats.remove(min(floats, key=lambda y: abs(float(x) - float(y))))
+        return sorted(short + floats, key=float, reverse=True)
 
     def shifted(self, value: Value) -> Matrix:
         """Σ − value · I."""
@@ -172,7 +173,7 @@ class Exact:
                 continue
             rows = self.shifted(value)
             exact = not any(isinstance(x, float) for row in rows for x in row)
-            space = gram_schmidt(solutions(rows)) if exact else [[0.0]]
+            space: Matrix = gram_schmidt(solutions(rows)) if exact else [[0.0]]
             if any(isinstance(x, float) for vector in space for x in vector):
                 space = [self.numeric.spectrum.vectors[:, k].tolist()]
             found += space
@@ -195,12 +196,6 @@ class Exact:
     @lazy
     def eigenvectors(self) -> Matrix:
         return transpose(self.P)
-
-    @property
-    def angle(self) -> Value:
-        x, y = self.directions[0]
-        degrees = math.degrees(math.atan2(float(y), float(x)))
-        return round(degrees) if 0 in (x, y) or abs(x) == abs(y) else degrees
 
     @lazy
     def projections(self) -> Matrix:
@@ -244,7 +239,7 @@ class Exact:
 
     @lazy
     def cumulative(self) -> Vector:
-        return [divide(tidy(x), self.trace) for x in accumulate(self.eigenvalues[:-1])] + [1]
+        return [divide(total(self.eigenvalues[:k]), self.trace) for k in range(1, self.size)] + [1]
 
     @lazy
     def reconstruction(self) -> Matrix:
@@ -259,8 +254,8 @@ class Exact:
     def errors(self) -> Vector:
         """Each observation's squared distance from its reconstruction."""
         dropped = range(self.given.components, self.size)
-        return [tidy(sum(divide(tidy(row[k] ** 2), self.norms[k]) for k in dropped)) for row in self.projections]
+        return [total(divide(tidy(row[k] * row[k]), self.norms[k]) for k in dropped) for row in self.projections]
 
     @property
     def reconstruction_error(self) -> Value:
-        return tidy(sum(self.errors))
+        return total(self.errors)

@@ -1,0 +1,137 @@
+"""The eigenvectors, as a list and as the columns of P, and the angle of the first."""
+
+import math
+from collections.abc import Collection, Iterator
+from itertools import combinations
+
+import numpy as np
+
+from pcaquiz.parts.base import Check, Formula, Mistake, Part, any_whole, differ
+from pcaquiz.parts.mistakes import WRONG_MATRIX, has_order, other_orders
+from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.spectrum import SIGNS, Array, Mask, lengths, unit
+
+
+def parallel(columns: Array) -> Mask:
+    """For each pair of columns, whether they are within about 5 degrees."""
+    directions = unit(columns)
+    return abs(directions.T @ directions) > 0.996
+
+
+def undetermined(w: Numeric, cut: int, asked: Collection[Part]) -> str | None:
+    """The refusal of a part that depends on where the components are cut, if a repeated eigenvalue spans the cut."""
+    if {cut - 1, cut} <= set(w.spectrum.repeated) and not any(part.is_basis for part in asked):
+        return "depends on the basis when an eigenvalue is repeated; ask for 'P' too"
+    return None
+
+
+def _typed(w: Numeric) -> Array:
+    """While the vectors are marked, the work's guide is the answer itself."""
+    return w.spectrum.vectors if w.guide is None else w.guide
+
+
+def _swapped(w: Numeric, right: Formula) -> Array:
+    return np.concatenate([right(w.guided_by(_typed(w)[:, np.argsort(o)]))[..., o] for o in other_orders(w)])
+
+
+def _not_unit(w: Numeric, right: Formula) -> Array:
+    typed = _typed(w)
+    length = lengths(typed)
+    # A length near 1 is more likely a slip in one entry, unless it is the length of a loading.
+    scaled = abs(length - 1) > np.where(abs(length - np.sqrt(w.eigenvalues)) < 0.01, 0.02, 0.1)
+    same_direction = abs(unit(typed) - unit(right(w))) <= 0.0101 / length.clip(0.3, 1)
+    return np.where(same_direction & scaled, typed, np.nan)
+
+
+def _not_orthogonal(w: Numeric, right: Formula) -> Array:
+    """Each column of the repeated eigenvalue, wherever in its eigenspace the student put it."""
+    repeated = w.spectrum.repeated
+    space = w.spectrum.vectors[:, repeated]
+    in_space = w.eigenvalues[np.argsort(-w.eigenvalues).argsort() == repeated[0]] == w.eigenvalues
+    return np.where(in_space, unit(space @ space.T @ _typed(w)), np.nan)
+
+
+def _one_row_negated(w: Numeric, right: Formula) -> Array:
+    return np.concatenate([right(w) * signs[:, None] for signs in 1 - 2 * np.eye(w.given.size)])
+
+
+class _Basis(Part):
+    split, symbol, is_basis, mentions_P = "column", r"\mathbf{p}", True, False
+    mistakes = (
+        Mistake("wrong_order", _swapped, applies=has_order),
+        Mistake("transposed", lambda w, right: right(w.guided_by(_typed(w).T)).mT),
+        Mistake("zero_vector", lambda w, _: np.zeros_like(_typed(w)), local=True),
+        Mistake("not_unit", _not_unit, local=True),
+        Mistake("not_orthogonal", _not_orthogonal, local=True, applies=lambda w: bool(w.spectrum.repeated)),
+        WRONG_MATRIX,
+        Mistake("entry_sign", _one_row_negated, local=True),
+    )
+
+    def formula(self, w: Numeric) -> Array:
+        return w.P
+
+    def flips(self, stack: Array) -> Array:
+        return self.stacked(stack[:, None] * SIGNS[stack.shape[-1]])
+
+    def growth(self, stack: Array, true: Array) -> float:
+        return 1.0
+
+    def trivial(self, values: Array, tolerance: Array) -> Mask:
+        on_an_axis = (abs(unit(values)) > 0.02).sum(axis=0) < 2
+        return np.asarray(on_an_axis | (lengths(values) < 0.1) | (parallel(values).sum(axis=0) > 1))
+
+    def failed_check(self, values: Array, k: int, own: Numeric) -> Check | None:
+        sigma, v = own.sigma, values[:, k]
+        value = own.spectrum.values[np.argsort(np.argsort(-own.eigenvalues, kind="stable"))[k]]
+        if abs(v @ v - 1) > 0.03 and not differ(unit(values)[:, k] @ sigma, value * unit(values)[:, k]):
+            return Check("length", {"length": lengths(values)[k]})
+        for i, j in combinations(range(len(values)), 2):
+            is_skewed = k in (i, j) and abs(values[:, i] @ values[:, j]) > 0.03
+            if is_skewed and (not self.lists_vectors or not differ(sigma @ v, value * v)):
+                return Check("orthogonal", {"i": i + 1, "j": j + 1, "product": values[:, i] @ values[:, j]})
+        return Check("eigenvector", {"left": sigma @ v, "right": value * v, "value": value})
+
+    def hides_a_mistake(self, w: Numeric, tolerance: Array) -> bool:
+        # The other mistakes change a column's length, place or direction on any matrix.
+        wrong = np.concatenate([w.P.mT, w.opposite.spectrum.vectors[None]])
+        return any_whole(self.stacked(self.gap(wrong[:, None], w.spectrum.signed)) <= tolerance)
+
+
+class Eigenvectors(_Basis):
+    name, axes, uses, lists_vectors = "eigenvectors", "kv", ("eigenvalues",), True
+
+
+class ChangeOfBasis(_Basis):
+    name, axes, uses, copies = "P", "vk", ("eigenvectors",), "eigenvectors"
+
+
+class Angle(Part):
+    name, sizes, uses, symbol, lms_rule = "angle", (2,), ("eigenvectors",), r"\theta", "angle"
+    mistakes = (
+        Mistake("wrong_order", lambda w, right: right(w) + 90),
+        Mistake("entry_sign", lambda w, right: -right(w)),
+    )
+
+    def formula(self, w: Numeric) -> Array:
+        return np.degrees(np.arctan2(w.P[..., 1, 0], w.P[..., 0, 0]))
+
+    def routes(self, w: Numeric) -> Iterator[Array]:
+        x, y = w.P[..., 0, 0], w.P[..., 1, 0]
+        yield np.degrees(np.arccos(x) * np.sign(y))
+        yield np.degrees(np.arcsin(y) * np.sign(x))
+
+    def gain(self, w: Numeric) -> float:
+        # Rounding both entries moves a unit vector by at most √2 roundings, and turns it by as many radians.
+        return math.degrees(math.sqrt(2))
+
+    def cap(self, value: Array, largest: float) -> float:
+        return math.inf
+
+    def gap(self, answer: Array, value: Array) -> Array:
+        return abs((answer - value + 90) % 180 - 90)
+
+    def growth(self, stack: Array, true: Array) -> float:
+        return 1.0
+
+    def refusal(self, w: Numeric, asked: Collection[Part]) -> str | None:
+        return undetermined(w, 1, asked)

@@ -1,0 +1,119 @@
+"""From the data to the matrix that is analysed, and what can be read straight from that."""
+
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pcaquiz.parts.base import Formula, Mistake, Part
+from pcaquiz.parts.mistakes import WRONG_DIVISOR, WRONG_MATRIX, divisors, has_data, is_unstandardized
+from pcaquiz.parts.tolerance import is_rounded
+from pcaquiz.pca.given import Given
+from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.spectrum import Array, Mask, unit
+
+
+def _about_zero(w: Numeric, right: Formula) -> Array:
+    return right(w.knowing(mean=np.zeros(w.given.size)))
+
+
+class _OfRawVariables(Part):
+    mentions_P = False
+
+    def variable(self, letter: str) -> str:
+        return "x"
+
+    def is_given(self, given: Given) -> bool:
+        return not given.data
+
+
+class Mean(_OfRawVariables):
+    name, axes, needs = "mean", "v", "data"
+    mistakes = (Mistake("wrong_divisor", lambda w, _: np.outer([1, 1 / (len(w.given.data) - 1)], w.given.data.sum(0))),)
+
+    def formula(self, w: Numeric) -> Array:
+        return w.mean
+
+
+class _AnalysedMatrix(_OfRawVariables):
+    axes = "vv"
+
+    def trivial(self, values: Array, tolerance: Array) -> Mask | np.bool_:
+        d = len(values)
+        is_diagonal = (abs(values) <= tolerance)[~np.eye(d, dtype=bool)].all()
+        is_lopsided = (abs(values - values.T) > tolerance).any()
+        has_parallel_columns = (abs(unit(values).T @ unit(values)) > 1 - 1e-9).sum() > d
+        return np.any([is_diagonal, is_lopsided, has_parallel_columns, (values.diagonal() <= 0).any()])
+
+
+class Covariance(_AnalysedMatrix):
+    name, split, needs, uses = "covariance", "pair", "data", ("mean",)
+    mistakes = (
+        replace(WRONG_DIVISOR, applies=has_data),
+        Mistake("not_centered", _about_zero),
+        Mistake("wrong_matrix", lambda w, _: w.correlation),
+    )
+
+    def formula(self, w: Numeric) -> Array:
+        return w.covariance
+
+    def routes(self, w: Numeric) -> Iterator[Array]:
+        x = w.given.data
+        yield (x.T @ x - len(x) * np.outer(w.mean, w.mean)) / w.given.m
+
+
+class Correlation(_AnalysedMatrix):
+    name, split, uses = "correlation", "off-diagonal", ("covariance",)
+    mistakes = (
+        Mistake("wrong_matrix", lambda w, _: w.covariance),
+        Mistake("not_centered", _about_zero, applies=has_data),
+    )
+
+    def formula(self, w: Numeric) -> Array:
+        return w.correlation
+
+    def gain(self, w: Numeric) -> Array:
+        # r = Σᵢⱼ/(sᵢsⱼ), so |dr| ≤ |r|(|dsᵢ|/sᵢ + |dsⱼ|/sⱼ) off the diagonal.
+        relative = is_rounded(w.deviations) / w.deviations
+        return abs(w.correlation) * (relative + relative[:, None]) * (1 - np.eye(w.given.size))
+
+    def refusal(self, w: Numeric, asked: Collection[Part]) -> str | None:
+        return None if w.deviations.all() else "divides by a variance that is zero; drop it"
+
+    def is_given(self, given: Given) -> bool:
+        return not given.standardize
+
+
+class VarianceAlong(Part):
+    name, needs, uses, symbol = "variance_along", "direction", ("correlation",), "V"
+    mentions_P, adds = False, "arguments"
+    mistakes = (
+        Mistake("not_unit", lambda w, right: right(w) * (w.given.direction @ w.given.direction)),
+        WRONG_DIVISOR,
+        WRONG_MATRIX,
+    )
+
+    def formula(self, w: Numeric) -> Array:
+        v = w.given.direction
+        return v @ w.sigma @ v / (v @ v)
+
+    def gain(self, w: Numeric) -> float:
+        # dV = 2(Σp)ᵀdp, and rounding Σp adds the sum of |pᵢ|, which is below 2.
+        return 2 * float(abs(w.sigma @ w.given.direction).sum()) / math.hypot(*w.given.direction) + 2
+
+
+class ErrorMatrix(Part):
+    name, axes, split, needs, uses = "error_matrix", "vv", "pair", "data", ("correlation",)
+    mentions_P, adds = False, "arguments"
+    mistakes = (
+        Mistake("wrong_divisor", lambda w, right: np.multiply.outer([*1 / divisors(w), divisors(w)[0]], right(w))),
+        Mistake(
+            "not_centered",
+            lambda w, right: right(w.knowing(covariance=w.given.data.T @ w.given.data / w.given.m)),
+            applies=is_unstandardized,
+        ),
+    )
+
+    def formula(self, w: Numeric) -> Array:
+        return w.given.m * (float(w.sigma.trace()) * np.eye(w.given.size) - w.sigma)

@@ -1,0 +1,106 @@
+"""The observations in the new basis, and their covariance matrix."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pcaquiz.parts.base import Check, Formula, Mistake, Part, differ
+from pcaquiz.parts.mistakes import SIGN_MISMATCH, TRANSPOSED_P, WRONG_ORDER, divisors, other_orders
+from pcaquiz.parts.tolerance import is_rounded
+from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.spectrum import Array
+
+
+def raw_points(w: Numeric) -> Array:
+    """The observations with the mean left in."""
+    return w.given.points / w.deviations if w.standardize else w.given.points
+
+
+def score_gain(w: Numeric) -> Array:
+    """z = Σ cᵢpᵢ, so |dz| ≤ Σ (|cᵢ||dpᵢ| + |dcᵢ|), where a standardized cᵢ also moves by |cᵢ||dsᵢ|/sᵢ."""
+    centred = abs(w.centred)
+    gain = centred + is_rounded(centred)
+    if w.standardize:
+        gain += centred * is_rounded(w.deviations) / w.deviations
+    return np.asarray(gain.sum(axis=1, keepdims=True))
+
+
+_NOT_CENTERED = Mistake("not_centered", lambda w, right: right(w.redone_with(centred=raw_points(w))), local=True)
+
+
+def _rescaled(w: Numeric, right: Formula) -> Array:
+    return np.multiply.outer(1 / np.sqrt(divisors(w)), right(w))
+
+
+class _OfObservations(Part):
+    axes, split, needs = "nk", "column", "points"
+
+    def implied_basis(self, w: Numeric, values: Array) -> Array:
+        return w.centred.T @ values
+
+
+class Scores(_OfObservations):
+    name, uses = "scores", ("P",)
+    mistakes = (
+        SIGN_MISMATCH,
+        TRANSPOSED_P,
+        WRONG_ORDER,
+        _NOT_CENTERED,
+        Mistake("wrong_matrix", lambda w, _: w.other_matrix().centred @ w.P),
+        Mistake("wrong_divisor", _rescaled, applies=lambda w: w.standardize and w.given.has_data),
+    )
+
+    def formula(self, w: Numeric) -> Array:
+        return w.scores
+
+    def gain(self, w: Numeric) -> Array:
+        return score_gain(w)
+
+    def failed_check(self, values: Array, k: int, own: Numeric) -> Check | None:
+        if not differ(own.P.mT @ own.P, np.eye(own.given.size)):
+            for row, (z, x) in enumerate(zip(values, own.centred, strict=True), 1):
+                if differ(z @ z, x @ x):
+                    return Check("distance", {"row": row, "yours": z @ z, "wanted": x @ x})
+        return None
+
+
+class ScoreCovariance(Part):
+    name, axes, split, uses, copies = "score_covariance", "kk", "column", ("P",), "eigenvalues"
+    mistakes = (
+        replace(WRONG_ORDER, gives=lambda w, _: np.array([np.diag(w.eigenvalues[o]) for o in other_orders(w)])),
+        TRANSPOSED_P,
+        Mistake("diagonal_entries", lambda w, _: np.diag(w.sigma.diagonal())),
+    )
+
+    def formula(self, w: Numeric) -> Array:
+        return w.P.mT @ w.sigma @ w.P
+
+    def routes(self, w: Numeric) -> Iterator[Array]:
+        yield np.diag(w.eigenvalues)
+
+    def gain(self, w: Numeric) -> Array:
+        # d(pⱼᵀΣpₖ) = λₖpₖᵀdpⱼ + λⱼpⱼᵀdpₖ, and rounding ΣP adds at most 1 for each variable.
+        column: Array = w.eigenvalues * abs(w.spectrum.vectors).sum(axis=0)
+        return column + column[:, None] + w.given.size
+
+
+class StandardizedScores(_OfObservations):
+    name, uses, symbol = "standardized_scores", ("scores",), "u"
+    mistakes = (
+        SIGN_MISMATCH,
+        TRANSPOSED_P,
+        WRONG_ORDER,
+        _NOT_CENTERED,
+        Mistake("missing_sqrt", lambda w, _: w.scores / w.eigenvalues, local=True),
+    )
+
+    def formula(self, w: Numeric) -> Array:
+        return w.scores / np.sqrt(w.eigenvalues)
+
+    def gain(self, w: Numeric) -> Array:
+        # u = z/√λ, so |du| ≤ (|dz| + |u||d√λ|)/√λ, where z is itself rounded once more.
+        return (score_gain(w) + 1 + abs(self.standard(w))) / np.sqrt(w.eigenvalues)
+
+    def refusal(self, w: Numeric, asked: Collection[Part]) -> str | None:
+        return None if w.eigenvalues.all() else "divides by an eigenvalue that is zero; drop it"

@@ -1,0 +1,53 @@
+"""The shares of the total variance."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from pcaquiz.parts.base import Check, Mistake, Part, differ
+from pcaquiz.parts.mistakes import WRONG_MATRIX, WRONG_ORDER, diagonals, other_orders
+from pcaquiz.parts.spectrum import all_alike
+from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.spectrum import Array, Mask
+
+
+class _Share(Part):
+    axes, uses, lms_rule = "k", ("eigenvalues",), "shares"
+    is_share = True
+
+    def meant(self, values: Array, truth: Numeric) -> Array:
+        """Percentages may lack their sign. Beside those, 0.5 may be either, and is taken as the nearer."""
+        if not (abs(values) > 1.5).any():
+            return values
+        true = self.standard(truth)
+        return np.where((abs(values) <= 1) & (abs(values - true) < abs(values / 100 - true)), values, values / 100)
+
+
+class Explained(_Share):
+    name = "explained"
+    mistakes = (WRONG_ORDER, Mistake("diagonal_entries", lambda w, _: diagonals(w) / w.sigma.trace()), WRONG_MATRIX)
+
+    def formula(self, w: Numeric) -> Array:
+        return w.explained
+
+    def routes(self, w: Numeric) -> Iterator[Array]:
+        yield w.eigenvalues / w.sigma.trace()
+
+    def trivial(self, values: Array, tolerance: Array) -> Mask:
+        return all_alike(values, tolerance)
+
+    def failed_check(self, values: Array, k: int, own: Numeric) -> Check | None:
+        return Check("shares", {"sum": values.sum()}) if differ(values.sum(), 1) else None
+
+
+class Cumulative(_Share):
+    name = "cumulative"
+    mistakes = (replace(WRONG_ORDER, gives=lambda w, _: w.explained[other_orders(w)].cumsum(axis=1)), WRONG_MATRIX)
+
+    def formula(self, w: Numeric) -> Array:
+        return w.cumulative
+
+    def routes(self, w: Numeric) -> Iterator[Array]:
+        yield w.eigenvalues.cumsum() / w.eigenvalues.sum()
+        yield w.eigenvalues.cumsum() / w.sigma.trace()
