@@ -144,7 +144,7 @@ def test_zero_and_repetition_are_decided_from_the_exact_numbers():
 
 def test_a_solution_shows_small_eigenvalues_and_points_to_standardizing():
     text = pcaquiz.solve(data=COUNTRIES).render()
-    assert all(said in text for said in ("λ₂ ≈ 115.57", "λ₃ ≈ 0.0468", "standardiz"))
+    assert all(said in text for said in ("λ₂ ≈ 115.57", "λ₃ ≈ 0.04677", "standardize them"))
     assert "swamp" in text and "swamp" not in pcaquiz.solve(data=COUNTRIES, standardize=True).render()
 
 

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pcaquiz.errors import QuizError, unknown
-from pcaquiz.files import write
+from pcaquiz.folders import write_file
+from pcaquiz.jobs.formats import DOCUMENT_FORMATS
 from pcaquiz.parts import PARTS
 from pcaquiz.pca.spectrum import Array
-from pcaquiz.render.formats import Renderer
+from pcaquiz.render.blocks import Document
+from pcaquiz.render.formats import PAGE_FORMATS, Renderer
 from pcaquiz.render.plain import plain
 from pcaquiz.render.solutions import lone_solution
 from pcaquiz.render.view import View
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
     from pcaquiz.pca.reference import Reference
 
-_FORMATS = ("text", "md", "tex", "html", "pdf")
+_FORMATS = ("text", *DOCUMENT_FORMATS)
 
 
 @dataclass
@@ -57,33 +59,34 @@ class Solution:
 
     def render(self, format: str = "text") -> str:
         """The worked solution as text, md, tex or html."""
-        document, renderer = lone_solution(self._view, self.notes), Renderer(self._view.words)
-        match format:
-            case "text":
-                return plain(document.blocks) + "\n"
-            case "md":
-                return next(iter(renderer.markdown(document, None).values()))
-            case "tex":
-                return renderer.tex([document])
-            case "html":
-                return renderer.html(document)
-        raise (
-            QuizError("a PDF needs a file; add --out solution.pdf")
-            if format == "pdf"
-            else unknown("format", format, _FORMATS)
-        )
+        if format not in _FORMATS:
+            raise unknown("format", format, _FORMATS)
+        if format == "text":
+            return plain(self._document.blocks) + "\n"
+        if format not in PAGE_FORMATS:
+            raise QuizError("a PDF needs a file; add --out solution.pdf")
+        return Renderer(self._view.words).page(format, [self._document])
 
-    def save(self, path: str | Path, format: str | None = None) -> None:
-        """Write the worked solution in the format that the file's suffix names. Markdown gets its figure beside it."""
+    def save(self, path: str | Path, format: str | None = None) -> list[str]:
+        """Write the worked solution in the format that the file's suffix names. Markdown gets its figure beside it.
+
+        Returns a line for each earlier file that was set aside.
+        """
         path = Path(path)
         format = format or path.suffix[1:].lower().replace("txt", "text")
-        if format == "pdf":
-            from pcaquiz.render.pdf import pdf_of, typeset
+        files: dict[Path, str | bytes]
+        if format in PAGE_FORMATS:
+            (_, page), *figures = Renderer(self._view.words).files(format, self._document, path.stem).items()
+            files = {path: page, **{path.with_name(name): svg for name, svg in figures}}
+        elif format == "pdf":
+            from pcaquiz.render.typesetting import typeset
 
-            write(path, pdf_of(typeset(self.render("tex"))))
-        elif format == "md":
-            files = Renderer(self._view.words).markdown(lone_solution(self._view, self.notes), path.stem)
-            for number, (name, text) in enumerate(files.items()):
-                write(path.with_name(name) if number else path, text)
+            files = {path: typeset(self.render("tex")).pdf}
         else:
-            write(path, self.render(format))
+            files = {path: self.render(format)}
+        inputs = [self._source] if self._source else []
+        return [line for file, content in files.items() for line in write_file(file, content, inputs)]
+
+    @property
+    def _document(self) -> Document:
+        return lone_solution(self._view, self.notes)

@@ -29,9 +29,7 @@ def feedback(verdict: Verdict, work: Work, words: Words) -> str:
     if verdict.status in ("correct", "blank"):
         return ""
     with np.errstate(all="ignore"):
-        text = words("language.space").join(dict.fromkeys(_sentences(verdict, work, words)))
-    # A standardized sheet calls its matrix R.
-    return text.replace("Σ", "R") if work.truth.standardize else text
+        return words("language.space").join(dict.fromkeys(_sentences(verdict, work, words)))
 
 
 def _sentences(verdict: Verdict, work: Work, words: Words) -> Iterator[str]:
@@ -50,8 +48,8 @@ def _sentences(verdict: Verdict, work: Work, words: Words) -> Iterator[str]:
             else verdict.part.failed_check(verdict.test.values, int(wrong.argmax()), own)
         )
         if check:
-            yield words(f"check.{check.key}", **{name: show(value) for name, value in check.numbers.items()})
-        yield words(f"how.{verdict.part.name}")
+            yield words(f"check.{check.key}", S="Σ", **{name: show(value) for name, value in check.numbers.items()})
+        yield words(f"how.{verdict.part.name}", S="Σ")
     for key, at in (("copied", verdict.copied), ("followed", verdict.followed)):
         if at.any():
             yield _about(verdict, work, at, words, f"feedback.{key}")
@@ -69,6 +67,7 @@ def _about(verdict: Verdict, work: Work, at: Mask, words: Words, key: str) -> st
         "which": lambda: words.join(list(dict.fromkeys(_place(verdict, group, words, among_all) for group in groups))),
         "yours": lambda: words("language.comma").join(map(show, yours)),
         "length": lambda: words.join(list(dict.fromkeys(show(np.vdot(x, x) ** 0.5) for x in yours))),
+        "S": lambda: "Σ",
         "mean": lambda: show(truth.mean),
         "n": lambda: len(truth.given.data),
         "m": lambda: truth.given.m,

@@ -5,6 +5,7 @@ their squared lengths, as on a blackboard, so that the arithmetic stays rational
 """
 
 import math
+from collections.abc import Collection
 from fractions import Fraction
 from itertools import combinations
 
@@ -64,8 +65,8 @@ def gram_schmidt(vectors: Matrix) -> Matrix:
 
 
 class ShortForms:
-    def __init__(self, given: Given, numeric: Numeric) -> None:
-        self.given, self.size, self.numeric = given, given.size, numeric
+    def __init__(self, given: Given, numeric: Numeric, flipped: Collection[int] = ()) -> None:
+        self.given, self.size, self.numeric, self.flipped = given, given.size, numeric, flipped
         self.data = [_exact(row) for row in given.data or []]
         self.points = [_exact(row) for row in given.points]
         self.direction, self.z, self.u = _exact(given.direction), _exact(given.z), _exact(given.u)
@@ -177,7 +178,7 @@ class ShortForms:
             if any(isinstance(x, float) for vector in space for x in vector):
                 space = [self.numeric.spectrum.vectors[:, k].tolist()]
             found += space
-        return found
+        return [[-x for x in v] if k in self.flipped else v for k, v in enumerate(found)]
 
     @lazy
     def norms(self) -> Vector:

@@ -7,7 +7,8 @@ from pcaquiz.marking.marks import rounded
 from pcaquiz.parts import PARTS, Shape, needs_notation
 from pcaquiz.pca.surds import Matrix, Vector
 from pcaquiz.quiz.key import part_letter
-from pcaquiz.render.blocks import Block, Box, Figure, Formula, Grid, Heading, Paragraph, Table, inline
+from pcaquiz.quiz.mathematics import split_text
+from pcaquiz.render.blocks import Block, Box, Figure, Formula, Grid, Heading, Paragraph, Table, Text, inline
 from pcaquiz.render.figures import scatter
 from pcaquiz.render.numbers import POWERS, bracketed, given_tex, matrix_of
 from pcaquiz.render.view import MEAN, View
@@ -18,9 +19,15 @@ def points_text(words: Words, points: float) -> str:
     return words("sheet.point" if points == 1 else "sheet.points", points=rounded(points))
 
 
+def with_own_text(text: Text) -> Text:
+    """The teacher's words may hold mathematics. Each split has an odd length, so text and TeX still alternate."""
+    return tuple(new for at, piece in enumerate(text) for new in ((piece,) if at % 2 else split_text(piece)))
+
+
 def problem_heading(view: View, index: int, aside: str | None = None) -> Heading:
     points = points_text(view.words, sum(view.problem.parts.values()))
-    return Heading(2, view.text("sheet.problem", number=index + 1, title=view.exercise.title), aside or points)
+    title = view.text("sheet.problem", number=index + 1, title=view.exercise.title)
+    return Heading(2, with_own_text(title), aside or points)
 
 
 def part_heading(view: View, name: str, aside: str | None = None) -> Heading:
@@ -50,14 +57,14 @@ def given_blocks(view: View) -> Iterator[Block]:
     opening = view.exercise.introduction
     if names := view.exercise.variables:
         legend = view.text(f"given.variables-{view.d}", **{f"name{i + 1}": name for i, name in enumerate(names)})
-        yield Paragraph((opening + (opening and words("language.space")) + legend[0], *legend[1:]))
+        yield Paragraph(with_own_text((opening + (opening and words("language.space")) + legend[0], *legend[1:])))
     elif opening:
-        yield Paragraph((opening,))
+        yield Paragraph(split_text(opening))
     if exact.data:
         yield view.para("given.data", n=len(exact.data), divisor=given.divisor)
         yield _table(exact.data)
     else:
-        covariance = rf"\Sigma = {matrix_of(map(given_tex, row) for row in exact.covariance)}"
+        covariance = f"{view.C} = {matrix_of(map(given_tex, row) for row in exact.covariance)}"
         shows_mean = given.mean or given.observations or given.z or given.u
         mean = rf"{MEAN} = {matrix_of([given_tex(x)] for x in exact.mean)}, \qquad " if shows_mean else ""
         yield view.para("given.mean-and-covariance" if mean else "given.covariance")

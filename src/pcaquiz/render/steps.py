@@ -42,8 +42,8 @@ def _covariance(v: View) -> Steps:
     yield v.para("step.covariance", divisor=v.given.divisor, m=m)
     if len(deviations) <= _LONGEST_SUM and all(type(x) is int for row in deviations for x in row):
         terms = v.tex.products(*transpose(deviations)[:2])
-        yield Formula(rf"\Sigma_{{12}} = \frac{{{terms}}}{{{m}}} {v.tex.equals(e.covariance[0][1])}")
-    yield Formula(rf"\Sigma = \frac{{1}}{{{m}}} {v.tex.matrix(e.products)} {v.tex.equals(e.covariance)}")
+        yield Formula(rf"{v.C}_{{12}} = \frac{{{terms}}}{{{m}}} {v.tex.equals(e.covariance[0][1])}")
+    yield Formula(rf"{v.C} = \frac{{1}}{{{m}}} {v.tex.matrix(e.products)} {v.tex.equals(e.covariance)}")
 
 
 def _correlation(v: View) -> Steps:

@@ -1,6 +1,7 @@
 """One problem, ready to be written about: its values, its symbols and its language."""
 
 import math
+from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import Any
 
@@ -23,10 +24,11 @@ def listed(symbol: str, d: int, between: str = ", ") -> str:
 
 
 @cache
-def _symbols(d: int, standardize: bool) -> dict[str, object]:
+def _symbols(d: int, standardize: bool, covariance: str) -> dict[str, object]:
     """What messages may mention. A standardized problem works with y and R in place of x and Σ."""
     return {
-        "S": "R" if standardize else r"\Sigma",
+        "C": covariance,
+        "S": "R" if standardize else covariance,
         "x": "y" if standardize else "x",
         "centred": r"\mathbf{y}" if standardize else rf"(\mathbf{{x}} - {MEAN})",
         "origin": "" if standardize else f"{MEAN} + ",
@@ -36,8 +38,8 @@ def _symbols(d: int, standardize: bool) -> dict[str, object]:
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _paragraph(words: Words, d: int, standardize: bool, key: str, /, **values: object) -> Paragraph:
-    return Paragraph(say(words, key, _symbols(d, standardize) | values))
+def _paragraph(words: Words, d: int, standardize: bool, covariance: str, key: str, /, **values: object) -> Paragraph:
+    return Paragraph(say(words, key, _symbols(d, standardize, covariance) | values))
 
 
 def _decimals(value: Any) -> Any:
@@ -48,19 +50,23 @@ def _decimals(value: Any) -> Any:
 
 
 class View:
-    def __init__(self, problem: Problem, exercise: Exercise, words: Words, extra_places: int = 0) -> None:
+    def __init__(
+        self, problem: Problem, exercise: Exercise, words: Words, extra_places: int = 0, flipped: Collection[int] = ()
+    ) -> None:
+        """`flipped` has the components whose eigenvectors are shown with the other sign, as a student chose."""
         self.problem, self.exercise, self.words = problem, exercise, words
         self.given, self.d = problem.given, problem.given.size
         self.parts = [PARTS[name] for name in problem.parts]
         self.numeric = Numeric.of(problem.given, exercise.marking.tolerance)
-        self.short = self.exact = ShortForms(problem.given, self.numeric)
+        self.short = self.exact = ShortForms(problem.given, self.numeric, flipped)
         self.tolerances = Tolerances(self.numeric, self.parts)
         self.tex = Numbers(self.tolerances.decimals + extra_places)
-        self.symbols = _symbols(self.d, self.given.standardize)
+        self.symbols = _symbols(self.d, self.given.standardize, exercise.matrix_tex)
         # Observations that are not the data's own first rows are numbered after them.
         data, points = self.short.data, self.short.points
         self.first_point = 0 if points == data[: len(points)] else len(data)
-        self.S, self.x = str(self.symbols["S"]), str(self.symbols["x"])
+        # The covariance matrix, the analysed matrix, and the analysed variables.
+        self.C, self.S, self.x = (str(self.symbols[letter]) for letter in "CSx")
 
     def value(self, name: str) -> Value | Vector | Matrix:
         """A part's value as it is printed and typed: in short forms where the fast path has them, else in decimals."""
@@ -71,7 +77,7 @@ class View:
         return say(self.words, key, self.symbols | values)
 
     def para(self, key: str, /, **values: object) -> Paragraph:
-        return _paragraph(self.words, self.d, self.given.standardize, key, **values)
+        return _paragraph(self.words, self.d, self.given.standardize, self.C, key, **values)
 
 
 def views_of(key: Key, sheet: Sheet) -> list[View]:
