@@ -2,6 +2,8 @@
 
 import hashlib
 import io
+import os
+import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -42,7 +44,8 @@ class Folder:
             if not Path(name).anchor and ".." not in Path(name).parts:
                 self._versions[name][digest] = stamp
 
-    def write(self, name: str, content: str | bytes, stamp: str = "") -> None:
+    def write(self, name: str, content: str | bytes, stamp: str = "", durable: bool = False) -> None:
+        """`durable` is for a file that cannot be made again, and must outlast a power cut."""
         data = _encoded(content)
         digest = hashlib.sha256(data).hexdigest()
         if _digest(self.path / name) == digest:
@@ -51,7 +54,9 @@ class Folder:
             with replacing(self.path / name) as file:
                 file.write(data)
                 file.flush()
-                self._make_way(name, digest, stamp)
+                if durable:
+                    os.fsync(file.fileno())
+                self._make_way(name, digest, stamp, durable)
         self._versions[name] = {digest: stamp}
 
     @contextmanager
@@ -85,12 +90,20 @@ class Folder:
         self._versions.pop(name, None)
 
     def set_aside(self, name: str) -> None:
+        (self.path / name).rename(self._place_to_keep(name))
+
+    def keep_copy(self, name: str) -> None:
+        """For a file that is about to be replaced, and must be in its place even if the run is killed first."""
+        if name not in self.kept:
+            shutil.copy2(self.path / name, self._place_to_keep(name))
+
+    def _place_to_keep(self, name: str) -> Path:
         if not self.kept:
             now = datetime.now().strftime("%Y-%m-%d_%H-%M-%S")
             self._keep_in = _unused(self.path / KEPT / now, "")
         (self._keep_in / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.path / name).rename(_unused(self._keep_in / name, ""))
         self.kept.append(name)
+        return _unused(self._keep_in / name, "")
 
     def refuse_inputs(self, names: Iterable[str]) -> None:
         """Writing checks this too. Call it first to stop before anything has changed."""
@@ -104,10 +117,10 @@ class Folder:
         more = f" and {len(self.kept) - _NAMED:,} more" if len(self.kept) > _NAMED else ""
         return [f"Kept the earlier {', '.join(self.kept[:_NAMED])}{more} in {self._keep_in}."]
 
-    def _make_way(self, name: str, digest: str, stamp: str) -> None:
+    def _make_way(self, name: str, digest: str, stamp: str, durable: bool = False) -> None:
         self.refuse_inputs([name])
         if self.is_theirs(name) and _digest(self.path / name) != digest:
-            self.set_aside(name)
+            (self.keep_copy if durable else self.set_aside)(name)
         self._note(name, digest, stamp)
 
     def _note(self, name: str, digest: str, stamp: str) -> None:

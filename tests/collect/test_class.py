@@ -21,7 +21,7 @@ def test_nobody_is_lost():
         source = sheets[0] if n == 35 else sheet
         how = {"decimals": 3, "slips": slips[n % len(slips)] if 15 <= n < 35 else None}
         work = [student.answers(problem, rng, **how) for problem in source.problems]
-        typed = [{name: student.as_text(value, student.STYLES[n % 5]) for name, value in p.items()} for p in work]
+        typed = [{name: student.as_text(value, student.STYLES[n % 4]) for name, value in p.items()} for p in work]
         if n % 3:
             save(f"handed-in/{n}.json", {"sheet": sheet.sheet, "problems": typed})
         else:

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pcaquiz.collect.inbox import Adjustment, Inbox
+from pcaquiz.collect.record import digest
 from pcaquiz.errors import Fault
 from pcaquiz.files import one_line
 from pcaquiz.quiz.key import Key
+from pcaquiz.quiz.people import Directory, loose
 from pcaquiz.tables import Row, Table, csv_bytes, plain, read_tables, unguarded
 
 ADJUSTMENTS = "adjustments.csv"
@@ -81,6 +83,11 @@ def number_text(points: str) -> str:
     return "".join(unicodedata.normalize("NFKC", points).split()).replace("−", "-").replace(",", ".")
 
 
+def is_ruling(row: Adjustment) -> bool:
+    """Whether the row is about a whole submission, which it names by its id."""
+    return row.part.lower().startswith("s-")
+
+
 def is_signed(row: Adjustment) -> bool:
     return number_text(row.points).startswith(("+", "-"))
 
@@ -93,13 +100,21 @@ def points_of(row: Adjustment) -> float | None:
     return float(number_text(row.points))
 
 
-def merged(
-    held: list[Adjustment], new: list[Adjustment], subject: Callable[[Adjustment], object]
-) -> tuple[list[Adjustment], list[Adjustment]]:
-    """The table with the new rows below it, and the earlier rows that they overrule.
+def row_digest(row: Adjustment) -> str:
+    """The same after a spreadsheet has saved the row."""
+    points = re.sub(r"\.0*$|(?<=[1-9])0+$", "", text) if "." in (text := number_text(row.points)) else text
+    return digest([loose(row.student), plain(row.part), row.answer, points, row.comment])
 
-    `subject` says whom and what a row is about, however it spells them.
-    """
+
+def merged(held: list[Adjustment], new: list[Adjustment], key: Key) -> tuple[list[Adjustment], list[Adjustment]]:
+    """The table with the new rows below it, and the earlier rows that they overrule."""
+    directory = Directory(key.sheets)
+
+    def subject(row: Adjustment) -> tuple[str, str]:
+        if is_ruling(row):
+            return "", row.part.lower()
+        sheets = directory.matches(row.student)
+        return sheets[0].sheet.lower() if len(sheets) == 1 else loose(row.student), plain(row.part)
 
     def points_slot(row: Adjustment) -> object:
         # Changes add up, unless their comment shows them to be one change, revised.

@@ -1,6 +1,7 @@
 """What has been read from a class's files, before any of it is marked."""
 
 import hashlib
+import os
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -88,6 +89,10 @@ class Inbox:
     def file_of(self, source: str) -> str:
         source = one_line(source)
         return next((source[:end] for end in range(len(source), 0, -1) if source[:end] in self.files), source)
+
+    def path_of(self, source: str) -> str:
+        """The full path of a source's file, which is the same from whichever folder grade is run."""
+        return one_line(os.path.abspath(self.file_of(source)))
 
     def reject(self, source: str, fault: Fault) -> None:
         self.rejected.append(Notice(one_line(source), one_line(fault.say(self.key.words))))

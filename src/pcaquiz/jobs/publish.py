@@ -1,53 +1,141 @@
-"""Writing a marked class's results: marks, feedback, the report and a gradebook file."""
+"""Adding to a results folder's record, and writing all that follows from it: marks, feedback, report and gradebook."""
 
 import math
 from pathlib import Path
 
-from pcaquiz.collect.results import Progress, Report, no_progress
-from pcaquiz.errors import QuizError, unknown
-from pcaquiz.files import file_stem, one_line, write
-from pcaquiz.lms.gradebook import GRADEBOOKS
-from pcaquiz.render.feedback_page import feedback_page
+from pcaquiz.collect.adjustments import ADJUSTMENTS, adjustments_csv
+from pcaquiz.collect.record import RECORD, Options, from_folder, record_bytes, to_folder
+from pcaquiz.collect.results import Progress, Reading, Report, no_progress
+from pcaquiz.errors import QuizError
+from pcaquiz.folders import Folder, writing
+from pcaquiz.jobs.feedback import Pages
+from pcaquiz.jobs.ledger import Ledger
+from pcaquiz.lms.gradebook import gradebook_files
+from pcaquiz.quiz.handouts import mail_merge
+from pcaquiz.quiz.people import Person
 from pcaquiz.render.formats import Renderer
-from pcaquiz.render.report import marks_csv, report_page
+from pcaquiz.render.marks_table import marks_csv
+from pcaquiz.render.report import report_html
+
+MARKS, REPORT, FEEDBACK_LIST = "marks.csv", "report.html", "feedback-list.csv"
+# What is made again on every run, and must not be left over from another.
+_DERIVED = ("feedback/*.html", "feedback-*", "gradebook-*")
 
 
 def publish(
     report: Report,
     out: str | Path = "results",
     *,
-    gradebook: str | None = None,
-    item: str = "PCA quiz",
+    gradebook: str | Path | None = None,
+    item: str | None = None,
     max_grade: float | None = None,
     templates: str | Path | None = None,
+    fresh: bool = False,
     progress: Progress = no_progress,
 ) -> list[str]:
-    """Write the results into `out`. Returns what the teacher should know before importing the gradebook file."""
-    if gradebook and gradebook not in GRADEBOOKS:
-        raise unknown("gradebook", gradebook, GRADEBOOKS)
-    if max_grade is not None and not 0 < max_grade < math.inf:
+    """Add what `grade` read to the results in `out`. Returns what the teacher should know."""
+    if report.reading is None:
+        raise QuizError("publish takes a report that grade returned")
+    options = Options(gradebook=str(gradebook) if gradebook else None, item=item, max_grade=max_grade)
+    options.templates = str(templates) if templates else None
+    return update(report.reading, Path(out), options, fresh, progress).advice
+
+
+def update(reading: Reading, path: Path, given: Options, fresh: bool, progress: Progress) -> Report:
+    """Returns the report on the whole record. Options that are not `given` stay as they were."""
+    if given.max_grade is not None and not 0 < given.max_grade < math.inf:
         raise QuizError("--max-grade must be more than 0")
-    folder, renderer = Path(out), Renderer(report.key.words, Path(templates) if templates else None)
-    write(folder / "marks.csv", marks_csv(report))
-    write(folder / "report.html", renderer.html(report_page(report)))
-    taken = set()
-    for result in progress(report.counted, "Writing feedback"):
-        # Students of an LMS may share a sheet, and their ids may differ only in what a file name leaves out.
-        stem = file_stem(result.student, result.sheet.sheet)
-        while stem.lower() in taken:
-            stem += "_"
-        taken.add(stem.lower())
-        write(folder / "feedback" / f"{stem}.html", renderer.html(feedback_page(report.key, result)))
-    if not gradebook:
-        return []
-    maximum = max_grade or report.item_maximum or report.key.sheets[0].max_points
-    path = folder / f"gradebook-{gradebook}.csv"
-    write(path, GRADEBOOKS[gradebook](report, one_line(item), maximum))
-    advice = [f"{path} has grades out of {maximum:g}; --max-grade sets another maximum."]
-    if report.other_questions:
-        advice.append(
-            "The quiz has other questions, which these grades leave out: import them into an item of their own."
+    # The folder's own table may be named as an input: nothing in it is lost by merging it with itself.
+    inputs = [file for file in reading.paths if file.resolve() != (path / ADJUSTMENTS).resolve()]
+    with writing(path, [*inputs, reading.key_path, *map(Path, filter(None, [given.gradebook]))]) as folder:
+        ledger = Ledger(reading, None if fresh else path)
+        record = ledger.record
+        options = _settled(record.options, given, path, ledger.advice)
+        ledger.reword(options.templates)
+        report = ledger.mark(progress)
+        record.options.key = to_folder(path, reading.key_path)
+        renderer = Renderer(report.key.words, Path(options.templates) if options.templates else None)
+        pages = Pages(report, folder, renderer, options.templates)
+        files, advice = _class_files(report, pages, options)
+        files[REPORT] = report_html(report, renderer, pages.names, path).encode("utf-8", "replace")
+        folder.refuse_inputs([RECORD, *files])
+
+        # Nothing has changed so far. What cannot be made again goes first, and each step leaves the folder usable.
+        _clear_earlier(folder, fresh, report.advice)
+        if ledger.has_overruled:
+            folder.keep_copy(ADJUSTMENTS)
+        if ledger.merged_table or not (path / ADJUSTMENTS).exists():
+            folder.write(ADJUSTMENTS, ledger.merged_table or adjustments_csv([]), durable=True)
+        record.told = dict.fromkeys(pages.names, record.last_batch) | record.told
+        record.published = {result.identity: result.points for result in report.counted}
+        folder.write(RECORD, record_bytes(record), durable=True)
+        current = {*files, *pages.names.values()}
+        for name in folder.written():
+            if name not in current and any(map(Path(name).match, _DERIVED)):
+                folder.remove(name)
+        for name, content in files.items():
+            folder.write(name, content)
+        for result in progress(report.counted, "Writing feedback"):
+            pages.write(result)
+    report.advice += [*folder.notices(), *advice]
+    return report
+
+
+def _settled(kept: Options, given: Options, path: Path, advice: list[str]) -> Options:
+    """The options for this run, with paths from the current folder. `kept` learns those that were given."""
+    options = Options()
+    if given.gradebook and kept.gradebook not in (None, given.gradebook, "./" + to_folder(path, given.gradebook)):
+        # They were for another gradebook.
+        kept.item = kept.max_grade = None
+    options.item = kept.item = given.item or kept.item
+    options.max_grade = kept.max_grade = given.max_grade or kept.max_grade
+    for name in ("gradebook", "templates"):
+        value = getattr(given, name)
+        if value:
+            is_path = name == "templates" or Path(value).is_file()
+            setattr(kept, name, "./" + to_folder(path, value) if is_path else value)
+        elif (value := getattr(kept, name)) and value.startswith("./"):
+            value = str(from_folder(path, value[2:]))
+            if not Path(value).exists():
+                advice.append(f"{value} is gone, so this run went without --{name}.")
+                value = None
+        setattr(options, name, value)
+    return options
+
+
+def _class_files(report: Report, pages: Pages, options: Options) -> tuple[dict[str, bytes], list[str]]:
+    files: dict[str, bytes] = {}
+    advice: list[str] = []
+    if options.gradebook:
+        files, advice = gradebook_files(
+            report,
+            options.gradebook,
+            item=options.item,
+            maximum=options.max_grade,
+            page_of=pages.content,
+            folder=pages.folder.path,
         )
-    if nameless := sum(result.student is None for result in report.counted):
-        advice.append(f"{nameless} marked sheets name no student, and are not in the gradebook file.")
-    return advice
+    addressed = (
+        (Person(({"id": r.student} if r.student else {}) | r.ids, r.name), pages.names[r.identity])
+        for r in report.counted
+    )
+    if merge_list := mail_merge(addressed):
+        files[FEEDBACK_LIST] = merge_list
+    return {MARKS: marks_csv(report), **files}, advice
+
+
+def _clear_earlier(folder: Folder, fresh: bool, advice: list[str]) -> None:
+    """Set aside results that this record knows nothing of: on request, or where they were written with no record."""
+    path = folder.path
+    has_no_record = (path / REPORT).exists() and (path / "feedback").is_dir() and not (path / RECORD).exists()
+    if has_no_record and not fresh:
+        advice.append(f"{path} held results but no record of the work behind them: grade the earlier files again.")
+    if has_no_record or fresh:
+        names = [RECORD, ADJUSTMENTS] * fresh + [MARKS, REPORT]
+        names += [
+            file.relative_to(path).as_posix() for pattern in _DERIVED for file in path.glob(pattern) if has_no_record
+        ]
+        names = [name for name in names if (path / name).is_file()]
+        folder.refuse_inputs(names)
+        for name in names:
+            folder.set_aside(name)

@@ -1,29 +1,48 @@
-"""The teacher's view of a marked class: the report, and the table of marks."""
+"""The teacher's report on a marked class: what needs deciding, what is worth a look, and the statistics."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from statistics import mean, median
 
+from pcaquiz.collect.adjustments import COLUMNS
 from pcaquiz.collect.lookalikes import lookalikes
+from pcaquiz.collect.record import digest
 from pcaquiz.collect.results import Report
 from pcaquiz.marking.marks import Mark, rounded
-from pcaquiz.quiz.key import column_name, part_title
-from pcaquiz.render.blocks import Block, Document, Figure, Heading, Paragraph, Table
+from pcaquiz.quiz.key import part_label, part_title
+from pcaquiz.render.blocks import Block, Document, Figure, Heading, Table
+from pcaquiz.render.decisions import Decisions
 from pcaquiz.render.figures import histogram
-from pcaquiz.tables import csv_bytes
+from pcaquiz.render.formats import Renderer
 from pcaquiz.words import Words
 
 
-def marks_csv(report: Report) -> bytes:
-    """A row for each student. Those with no mark get empty cells, not zeros."""
-    columns = report.key.columns()
-    rows: list[list[object]] = [["student", "name", "sheet", "points", "max_points"]]
-    rows[0] += [column_name(*column) for column in columns]
-    for r in report.counted:
-        points = {(index, name): rounded(mark.points) for index, name, mark in r.parts()}
-        rows.append([r.student or "", r.name, r.sheet.sheet, r.points, r.max_points, *map(points.get, columns)])
-    rows += [[person.id, person.name, *[""] * (3 + len(columns))] for person in report.missing]
-    return csv_bytes(rows)
+def report_html(report: Report, renderer: Renderer, links: dict[str, str], folder: Path) -> str:
+    """`links` gives each student's feedback page, by their identity."""
+    words, points = report.key.words, [result.points for result in report.counted]
+    fields = [(words("report.marked"), str(len(points)))]
+    if points:
+        fields += [(words("report.mean"), f"{mean(points):.1f}"), (words("report.median"), f"{median(points):.1f}")]
+    if report.waiting:
+        fields.append((words("report.waiting-count"), str(len({result.identity for result in report.waiting}))))
+    if report.reading:
+        fields.append((words("report.key"), str(report.reading.key_path)))
+    blocks = [*_worth_a_look(report), *(_statistics(report) if points else ())]
+    sections = {name: items for name, items in Decisions(report, links).sections().items() if items}
+    return renderer.render(
+        "html/report.html",
+        document=Document(words("report.title"), fields, blocks, note=report.key.title),
+        sections=sections,
+        needs_teacher=report.needs_teacher,
+        students=[(result, links[result.identity]) for result in report.counted],
+        columns=COLUMNS,
+        folder=shlex.quote(folder.as_posix()),
+        # Typed decisions outlast a reload, but not the run that takes them in.
+        draft=digest([str(folder.resolve()), report.adjustments]),
+        rounded=rounded,
+    )
 
 
 def _section(words: Words, name: str, head: str, rows: Iterable[Iterable[object]], level: int = 2) -> list[Block]:
@@ -33,24 +52,43 @@ def _section(words: Words, name: str, head: str, rows: Iterable[Iterable[object]
     return [Heading(level, (words(f"report.{name}"),)), Table(heads, body)] if body else []  # type: ignore[arg-type]
 
 
-def _attention(report: Report) -> Iterator[Block]:
-    words = report.key.words
-    unreadable = (
-        (r.who, r.source, part_title(r.sheet, i, name, words), mark.feedback)
-        for r, i, name, mark in report.unreadable()
+def _worth_a_look(report: Report) -> list[Block]:
+    words, results = report.key.words, [result for result in report.results if result.is_open]
+    blank = (
+        (r.who, r.source)
+        for r in report.results
+        if not r.attempt.by_hand and all(mark.status == "blank" for _, _, mark in r.parts())
+    )
+    on_sheet: dict[str, dict[str, str]] = defaultdict(dict)
+    for result in report.results:
+        if not result.attempt.drawn:
+            on_sheet[result.sheet.sheet][result.identity] = f"{result.who} ({result.source})"
+    shared = ((code, "; ".join(students.values())) for code, students in on_sheet.items() if len(students) > 1)
+    doubled = (
+        (r.who, page.number, page.source)
+        for r in results
+        if r.attempt.paper and not r.attempt.paper.disagrees
+        for page in r.attempt.paper.doubled
     )
     others = (
         (r.who, index + 1, sheet.sheet, f"{sheet.student or ''} {sheet.name}") for r, index, sheet in lookalikes(report)
     )
+    untied = (
+        (r.who, ", ".join(labels), f"{rounded(r.points, 2)} / {r.max_points}")
+        for r in results
+        if (labels := [part_label(r.sheet, i, name) for i, name, mark in r.parts() if getattr(mark, "untied", False)])
+    )
+    adjustments = ((row.student, row.part, row.answer, row.points, row.comment) for row in report.adjustments)
     blocks = [
-        *_section(words, "rejected", "source reason", ((n.source, n.reason) for n in report.rejected), 3),
-        *_section(words, "unreadable", "student source part reason", unreadable, 3),
-        *_section(words, "notes", "source reason", ((n.source, n.reason) for n in report.notes), 3),
         *_section(words, "missing", "student name", ((p.id, p.name) for p in report.missing), 3),
+        *_section(words, "blank", "student source", blank, 3),
+        *_section(words, "shared", "sheet student", shared, 3),
+        *_section(words, "doubled", "student page source", doubled, 3),
         *_section(words, "lookalikes", "student problem other-sheet owner", others, 3),
+        *_section(words, "untied", "student part points", untied, 3),
+        *_section(words, "adjustments", " ".join(COLUMNS), adjustments, 3),
     ]
-    yield Heading(2, (words("report.attention"),))
-    yield from blocks or [Paragraph((words("report.nothing"),))]
+    return [Heading(2, (words("report.look"),)), *blocks] if blocks else []
 
 
 def _statistics(report: Report) -> Iterator[Block]:
@@ -81,16 +119,3 @@ def _statistics(report: Report) -> Iterator[Block]:
     commonest = sorted(by_mistake, key=lambda code: (-len(by_mistake[code]), code))
     mistakes = ((words(f"diagnosis.{c}"), len(by_mistake[c]), words.join(sorted(where[c]))) for c in commonest)
     yield from _section(words, "mistakes", "mistake count part", mistakes)
-    students = ((r.student or "", r.name, r.sheet.sheet, f"{rounded(r.points, 2)} / {r.max_points}") for r in counted)
-    yield from _section(words, "students", "student name sheet points", students)
-
-
-def report_page(report: Report) -> Document:
-    words, points = report.key.words, [result.points for result in report.counted]
-    fields = [(words("report.marked"), str(len(points)))]
-    if points:
-        fields += [
-            (words("report.mean"), f"{mean(points):.1f}"),
-            (words("report.median"), f"{median(points):.1f}"),
-        ]
-    return Document(words("report.title"), fields, [*_attention(report), *(_statistics(report) if points else ())])
