@@ -1,13 +1,14 @@
 <question type="stack"><name><text>PCA {{ code|xml }}</text></name>
-<questiontext format="html"><text><![CDATA[{{ html }}]]></text></questiontext>
+<questiontext format="html"><text><![CDATA[{% include "lms/style.html" %}<div class="pcaquiz">{{ html }}</div>]]></text></questiontext>
 {{ feedback }}<defaultgrade>{{ points }}</defaultgrade><penalty>0</penalty><idnumber>{{ code|xml }}</idnumber>
 <stackversion><text>2026010500</text></stackversion>
 <questionvariables><text><![CDATA[{% include "lms/stack.mac" %}{{ variables }}]]></text></questionvariables>
-<specificfeedback format="html"><text><![CDATA[{% for input in inputs if input.points %}<div>{{ input.name[4:] }}({{ input.name[3] }}) [[feedback:prt{{ input.name[3:] }}]]</div>{% endfor %}]]></text></specificfeedback>
+<specificfeedback format="html"><text><![CDATA[{% for input in inputs if input.points %}<div>{{ input.name[4:] }}&#40;{{ input.name[3] }}) [[feedback:prt{{ input.name[3:] }}]]</div>{% endfor %}]]></text></specificfeedback>
 <questionnote format="html"><text>{{ words("lms.code", code=code)|xml }}</text></questionnote>
-{# STACK's matrix input refuses 1e-3 unless displaysci is allowed. Without checkvars, sqrt2 is a variable and earns 0 in silence. #}
+{# STACK's matrix input refuses 1e-3 unless displaysci is allowed. Without checkvars, sqrt2 is a variable and earns 0 in silence.
+   Without mustverify, students see no validation as they type. #}
 {% for input in inputs %}
-<input><name>{{ input.name }}</name><type>matrix</type><tans>model{{ input.name }}</tans><boxsize>10</boxsize><insertstars>1</insertstars><forbidwords></forbidwords><allowwords>displaysci</allowwords><forbidfloat>0</forbidfloat><mustverify>0</mustverify><showvalidation>2</showvalidation><options>checkvars:1{{ ",allowempty" if input.may_be_empty else "" }}</options></input>
+<input><name>{{ input.name }}</name><type>matrix</type><tans>model{{ input.name }}</tans><boxsize>10</boxsize><insertstars>1</insertstars><forbidwords></forbidwords><allowwords>displaysci</allowwords><forbidfloat>0</forbidfloat><mustverify>1</mustverify><showvalidation>2</showvalidation><options>checkvars:1{{ ",allowempty" if input.may_be_empty else "" }}</options></input>
 {% endfor %}
 {% for input in inputs if input.points %}
 {% set tree = "prt" ~ input.name[3:] %}

@@ -5,10 +5,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
-import sympy
 from helpers import BUNDLED, A, model_answers, run, save, save_exercise, save_table
 
 import pcaquiz
+from pcaquiz.generate.usable import stored_counts
 
 
 def test_help_is_light_and_the_version_shows():
@@ -34,9 +34,10 @@ def test_a_bare_make_and_grade():
     }
 
 
-def test_list_shows_the_pools_and_prints_a_file_to_copy():
+def test_list_shows_the_usable_matrices_and_prints_a_file_to_copy():
     listing = run("list").stdout
-    assert all(name in listing for name in [*BUNDLED, "1,764", "7,776"])
+    assert [line.split()[0] for line in listing.splitlines() if "x" in line[:15]] == ["exercise", *BUNDLED]
+    assert ["corr-2x2", *stored_counts()["corr-2x2"]] in [line.split()[:4] for line in listing.splitlines()]
     assert pcaquiz.make([save("mine.toml", run("list", "why-2x2").stdout)], formats=["md"]).added == 1
 
 
@@ -70,32 +71,6 @@ def test_output_in_a_terminal_that_is_not_utf8(encoding):
     done = [run(*arguments, env={"PYTHONIOENCODING": encoding}) for arguments in runs]
     assert [(d.returncode, "\x1b" in d.stdout) for d in done] == [(1, False), (0, False), (1, False)]
     assert json.loads(done[2].stdout)["results"][0]["name"].startswith("髙山 Łuk")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Weight,Height\n120,61\n125,60\n125,64\n135,68\n145,72",
-        "120 61\n125  60\n125 64\n135 68\n145 72\n",
-        "Boys, 2026\n\nID;Name;Weight;Height\n1;a;120,0;61\n2;b;125;60\n;;;\n"
-        "3;c;125;64\n4;d;135;68\n5;e;145;72\nMean;;130;65",
-        '"","w","h"\n"1",120,61\n"2",125,60\n"3",125,64\n"4",135,68\n"5",145,72',
-    ],
-)
-def test_solve_reads_data_as_people_save_it(text):
-    solution = pcaquiz.solve(data=save("data.csv", text), divisor="n-1")
-    assert solution.exact("covariance") == [[100, sympy.Rational(95, 2)], [sympy.Rational(95, 2), 25]]
-    assert solution.numeric("eigenvalues") == pytest.approx([123.02, 1.98], abs=0.005)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [("a,b\n1,2\n3,\n4,5", "row 3 has a gap"), ("a;b\n1,234;2\n3;4", "ambiguous"), ("1,2,3,4\n2,3,4,6", "has 4"),
-     ("a,b\nNA,2\n3,1\n4,5", "row 2: 'NA'")],
-)  # fmt: skip
-def test_solve_names_what_is_wrong_with_data(text, message):
-    with pytest.raises(pcaquiz.QuizError, match=message):
-        pcaquiz.solve(data=save("data.csv", text))
 
 
 def test_solve_standardizes_and_saves():

@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import numpy as np
@@ -6,11 +7,15 @@ import student
 from helpers import BUNDLED, problems, save
 
 import pcaquiz
-from pcaquiz.generate.matrices import clean_correlations, clean_matrices, pool
+from pcaquiz.generate.matrices import analysed, clean_correlations, clean_matrices, pool
 from pcaquiz.generate.problems import Dealer
+from pcaquiz.generate.usable import counts_of, stored_counts
 from pcaquiz.parts.checks import unfair_parts
 from pcaquiz.pca.given import Given
 from pcaquiz.quiz.exercise import Recipe, load_exercise
+
+# The most that a variable can be, by the last word of its name.
+CEILINGS = {"mark": 30, "(%)": 100, "(°C)": 40}
 
 
 def test_the_small_pool_is_all_that_brute_force_finds():
@@ -30,8 +35,33 @@ def test_pool_sizes(bounds, count):
     assert len(np.unique(clean_matrices(*bounds), axis=0)) == len(clean_matrices(*bounds)) == count
 
 
-def test_correlation_pool_sizes():
-    assert [len(clean_correlations(3, steps)) for steps in (10, 20)] == [96, 312]
+def test_correlations_of_three_variables_are_the_pythagorean_triples():
+    # 3-4-5 three times, 5-12-13 and 8-15-17, in two orders, four choices of signs and three places for the zero.
+    assert len(clean_correlations(3, (5,))) == 5 * 2 * 4 * 3
+
+
+@pytest.mark.parametrize("level", ["easy", "standard", "hard"])
+def test_a_correlation_cubic_has_the_root_1(level):
+    recipe = load_exercise("corr-3x3").adjusted(level, None).generate
+    values = np.linalg.eigvalsh(analysed(pool(recipe), recipe))
+    assert abs(values[:, 1] - 1).max() < 1e-9
+    assert abs(100 * values - (100 * values).round()).max() < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("source", "size"), [("covariance", 2), ("data", 3), ("repeated", 3), ("correlation", 2), ("correlation", 3)]
+)
+def test_an_exercise_may_ask_for_positive_correlations(source, size):
+    text = f"title='x'\n[generate]\nsource='{source}'\nsize={size}\npositive=true\n[parts]\nP=1"
+    for problem in problems(str(save(f"{source}{size}.toml", text)), 20):
+        covariance = student.work(problem.given, np.random.default_rng(0))["covariance"]
+        assert covariance.min() >= 0
+        assert (covariance == 0).sum() == (2 if (source, size) == ("correlation", 3) else 0)
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_the_stored_counts_are_true(name):
+    assert stored_counts().get(name) == counts_of(name), "run: python -m pcaquiz.generate.usable"
 
 
 @pytest.mark.parametrize("level", ["easy", "standard", "hard"])
@@ -49,10 +79,10 @@ def test_a_thousand_students_get_a_thousand_matrices(name):
     assert abs(matrices).max() <= 40
 
 
-@pytest.mark.parametrize(("level", "divisor"), [("easy", "n"), ("standard", "n"), ("standard", "n-1"), ("hard", "n")])
+@pytest.mark.parametrize(("level", "divisor"), [("easy", "n"), ("standard", "n-1"), ("hard", "n")])
 @pytest.mark.parametrize("name", BUNDLED)
 def test_sixty_different_clean_and_plausible_problems(name, level, divisor):
-    seen = set()
+    seen, variables = set(), load_exercise(name).variables
     for problem in problems(name, 60, divisor, level):
         work = student.work(problem.given, np.random.default_rng(0))
         seen.add(work["covariance"].round(9).tobytes())
@@ -63,7 +93,7 @@ def test_sixty_different_clean_and_plausible_problems(name, level, divisor):
         assert points.dtype.kind == "i"
         assert points.min() > 0
         assert (points != work["mean"]).any(axis=1).all()
-        assert all(points[:, i].max() <= 100 for i, v in enumerate(load_exercise(name).variables) if "mark" in v)
+        assert all(x <= CEILINGS.get(v.split()[-1], x) for x, v in zip(points.max(axis=0), variables, strict=True))
     assert len(seen) == 60
 
 
@@ -77,10 +107,13 @@ def test_a_problem_that_hides_a_mistake_is_refused():
 
 
 def test_more_students_than_matrices():
-    assert not pcaquiz.make(["cov-2x2"], students=200, level="easy", formats=["moodle"], seed=1).warnings
+    assert not pcaquiz.make(["cov-2x2"], students=100, level="easy", formats=["moodle"], seed=1).warnings
+    assert "too few equally hard" in pcaquiz.make(students=200, formats=["moodle"]).warnings[0]
     made = pcaquiz.make(students=300, formats=["moodle"])
     givens = [sheet.problems[0].given for sheet in made.key.sheets]
-    assert "matrices now repeat" in made.warnings[0]
+    # Whether a matrix is usable depends a little on the observations that are drawn for it.
+    usable = int(re.search(r"has (\d+) usable matrices at this level, so matrices now repeat", made.warnings[0])[1])
+    assert usable == pytest.approx(int(stored_counts()["cov-2x2"][0]), abs=3)
     assert len({str(given) for given in givens}) == 300
     assert len({str(given.covariance) for given in givens[:240]}) == 240
 

@@ -6,7 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 import pcaquiz
-from pcaquiz.cli.options import LANG, Level, Seed, Templates, progress
+from pcaquiz.cli.options import LANG, Level, Seed, progress
+from pcaquiz.jobs.formats import FORMATS
+from pcaquiz.render.formats import PAGE_FORMATS
 
 
 def make(
@@ -16,20 +18,31 @@ def make(
     ] = None,
     students: Annotated[int | None, Option(metavar="N", help="Make this many sheets with no names on.")] = None,
     roster: Annotated[Path | None, Option(metavar="FILE", help="A CSV or XLSX file of ids and names.")] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The roster's encoding, such as gbk, big5, euc-kr or cp1251.")
+    ] = None,
     seed: Seed = None,
     format: Annotated[
         list[str] | None,
-        Option(metavar="F,F", help="Any of md, tex, html, pdf, moodle, stack, canvas. [default: md,tex,html]"),
+        Option(metavar="F,F", help=f"Any of {', '.join(FORMATS)}. [default: {','.join(PAGE_FORMATS)}]"),
     ] = None,
     lang: Annotated[str | None, LANG] = None,
     level: Level = None,
     divisor: Annotated[str | None, Option(metavar="n|n-1", help="The divisor for generated data tables.")] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="The heading of every page and LMS question.")] = None,
+    note: Annotated[
+        str | None, Option(metavar="TEXT", help="A line under it: the date, a time limit, instructions.")
+    ] = None,
+    space: Annotated[bool | None, Option("--space/--no-space", help="Leave room for working on paper.")] = None,
     out: Annotated[Path, Option(metavar="DIR", help="The quiz's folder.")] = Path("quiz"),
-    templates: Templates = None,
+    templates: Annotated[
+        str | None, Option(metavar="DIR", help="Your own templates and wording, used before the bundled ones.")
+    ] = None,
 ) -> None:
     """Write a worksheet and a worked solution for each student.
 
-    Run it again on the same folder to add late students or other formats. Sheets that exist never change.
+    Run it again on the same folder to add late students or other formats. Problems never change, and the
+    title, note, space and templates are remembered.
     """
     from pcaquiz.cli.show_quiz import show_made
 
@@ -37,11 +50,15 @@ def make(
         exercises or (),
         students=students,
         roster=roster,
+        encoding=encoding,
         seed=seed,
         formats=",".join(format or ()).replace(",", " ").split(),
         lang=lang,
         level=level,
         divisor=divisor,
+        title=title,
+        note=note,
+        space=space,
         out=out,
         templates=templates,
         progress=progress,
@@ -52,7 +69,7 @@ def make(
 def list_exercises(
     name: Annotated[str | None, Argument(metavar="[EXERCISE]", help="Print this exercise's file, to copy.")] = None,
 ) -> None:
-    """Show the bundled exercises and the sizes of their pools."""
+    """Show the bundled exercises and how many students each can serve."""
     from pcaquiz.cli.show_quiz import show_exercise, show_exercises
 
     show_exercise(name) if name else show_exercises()

@@ -6,7 +6,8 @@ import typer
 
 from pcaquiz.cli.terminal import table
 from pcaquiz.files import decode, read_bytes
-from pcaquiz.generate.matrices import pool
+from pcaquiz.generate.usable import stored_counts
+from pcaquiz.jobs.formats import LMS_FORMATS
 from pcaquiz.quiz.exercise import Level, bundled_names, exercise_path, load_exercise
 from pcaquiz.tables import aligned
 
@@ -16,35 +17,34 @@ if TYPE_CHECKING:
 _FILES = {
     "key.json": "the problems; keep it for grading",
     "worksheets/": "what students get",
+    "worksheet-list.csv": "each student's name, address and file, for a mail merge",
+    "lms/moodle-assignment.zip": "hands the worksheets out in a Moodle Assignment",
+    "class.pdf": "every worksheet, for printing",
+    **{lms.file: "questions to import" for lms in LMS_FORMATS.values()},
     "solutions/": "worked solutions, and model answers in answers.json",
     "answer-table.csv": "a blank table for typing in paper answers",
-    "class.pdf": "every worksheet, for printing",
-    "lms/": "to import into your LMS",
 }
 
 
 def show_made(made: "Made") -> None:
-    total, names = (
-        len(made.key.sheets),
-        ", ".join(problem.exercise for problem in made.key.sheets[0].problems),
-    )
+    total = len(made.key.sheets)
+    names = ", ".join(problem.exercise for problem in made.key.sheets[0].problems)
     new = f" ({made.added:,} new)" if made.added < total else ""
     print(f"{total:,} sheet{'s' * (total != 1)}{new} of {names}, as {', '.join(made.formats)}. Seed {made.key.seed}.")
     present = [[f"  {made.folder / name}", what] for name, what in _FILES.items() if (made.folder / name).exists()]
     print("\n".join(aligned(present)))
+    if LMS_FORMATS.keys() & made.formats:
+        print("An LMS draws sheets at random. With 10 for each student, about one student in ten shares a sheet.")
     for warning in made.warnings:
         typer.secho(f"Note: {warning}", fg="yellow", err=True)
 
 
 def show_exercises() -> None:
-    rows = [["exercise", *get_args(Level), "title"]]
-    for name in bundled_names():
-        exercise = load_exercise(name)
-        recipes = [exercise.adjusted(level, None).generate for level in get_args(Level)]
-        rows.append([name, *(f"{len(pool(recipe)):>6,}" for recipe in recipes), exercise.title])
-    table(rows)
-    print("\nThe numbers are the matrices in each level's pool. make skips any that would hide a known mistake")
-    print("or that have no small data table. `pcaquiz list NAME` prints an exercise's file.")
+    counts = stored_counts()
+    rows = [[name, *(f"{n:>7}" for n in counts[name]), load_exercise(name).title] for name in bundled_names()]
+    table([["exercise", *(f"{level:>7}" for level in get_args(Level)), "title"], *rows])
+    print("\nThe numbers are the usable matrices: how many students can each have their own (~ is an estimate).")
+    print("`pcaquiz list NAME` prints an exercise's file.")
 
 
 def show_exercise(name: str) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from functools import cache
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
@@ -15,8 +15,11 @@ _BOUNDS = {
     3: {"easy": (2, 9), "standard": (3, 12), "hard": (4, 20)},
 }
 _REPEATED_BOUNDS = {"easy": (2, 14), "standard": (2, 24), "hard": (3, 40)}
-# Correlations are multiples of 1/steps.
-_STEPS = {"easy": 10, "standard": 20, "hard": 50}
+# Correlations are multiples of one of these numbers of hundredths. Three variables need finer steps for any variety.
+_STEPS: dict[int, dict[Level, tuple[int, ...]]] = {
+    2: {"easy": (10,), "standard": (5,), "hard": (2,)},
+    3: {"easy": (5,), "standard": (5, 2), "hard": (1,)},
+}
 _DEVIATIONS = ((2, 4, 5), (10, 15), (20, 30))
 _STRONGEST = 0.95
 
@@ -24,6 +27,23 @@ _STRONGEST = 0.95
 @cache
 def pool(recipe: Recipe) -> Array:
     """Every covariance matrix that the recipe can use, as a stack."""
+    matrices = _of_any_sign(recipe)
+    if not recipe.positive:
+        return matrices
+    # Of three correlations one is always zero, so that the cubic factorizes.
+    least = 0 if recipe.source == "correlation" else 1
+    return matrices[(matrices >= least).all(axis=(1, 2))]
+
+
+def analysed(matrices: Array, recipe: Recipe) -> Array:
+    """The matrices whose eigenvalues students find."""
+    if recipe.source != "correlation":
+        return matrices.astype(float)
+    deviations = np.sqrt(matrices.diagonal(axis1=1, axis2=2))
+    return matrices / deviations[:, :, None] / deviations[:, None, :]
+
+
+def _of_any_sign(recipe: Recipe) -> Array:
     if recipe.source == "correlation":
         return _scaled_correlations(recipe.size, recipe.level, recipe.deviations or _DEVIATIONS[: recipe.size])
     if recipe.source == "repeated":
@@ -93,34 +113,31 @@ def _usable(matrices: Array, largest: int) -> Array:
 
 def _repeated(reach: int, largest: int) -> Array:
     """μ·I + t·vvᵀ. No entry of v is zero, so the solution needs Gram-Schmidt."""
-    matrices = [
-        double * np.eye(3, dtype=int) + t * np.outer(v, v)
-        for v in _directions(3, reach)
-        if v.all()
-        for double in range(1, largest + 1)
-        for t in range(-largest, largest + 1)
-        if t and double + t * (v @ v) > 0
-    ]
-    return _usable(np.array(matrices), largest)
+    pairs = np.array([(double, t) for double in range(1, largest + 1) for t in range(-largest, largest + 1) if t])
+    stacks = []
+    for v in filter(np.all, _directions(3, reach)):
+        # The third eigenvalue, μ + t·vᵀv, must be positive too.
+        doubles, ts = pairs[pairs @ (1, v @ v) > 0].T
+        stacks.append(np.multiply.outer(doubles, np.eye(3, dtype=int)) + np.multiply.outer(ts, np.outer(v, v)))
+    return _usable(np.concatenate(stacks), largest)
 
 
-def clean_correlations(d: int, steps: int) -> Array:
-    """Correlation matrices times `steps`, whose eigenvalues are distinct positive multiples of 1/steps."""
-    reach = int(_STRONGEST * steps)
-    values = np.arange(-reach, reach + 1)
+def clean_correlations(d: int, steps: tuple[int, ...]) -> Array:
+    """Correlation matrices in hundredths, whose eigenvalues are distinct, positive and whole hundredths too."""
+    reach = round(100 * _STRONGEST)
+    values = [r for r in range(-reach, reach + 1) if r and any(r % step == 0 for step in steps)]
     if d == 2:
-        return np.array([[[steps, r], [r, steps]] for r in values if r])
-    a, b, c = (x.ravel() for x in np.meshgrid(values, values, values))
-    # With λ = steps + μ, the characteristic equation is μ³ − (a² + b² + c²)μ − 2abc = 0.
-    roots = [(x, y, -x - y) for x, y in combinations(range(1 - steps, steps), 2) if y < -x - y]
-    wanted = [(x * x + x * y + y * y) * 10**7 + x * y * z for x, y, z in roots]
-    fits = np.isin((a * a + b * b + c * c) * 10**7 + 2 * a * b * c, wanted) & (np.count_nonzero([a, b, c], 0) >= 2)
-    return np.array([[[steps, x, y], [x, steps, z], [y, z, steps]] for x, y, z in np.c_[a, b, c][fits]])
+        return np.array([[[100, r], [r, 100]] for r in values])
+    # With λ = 100 + μ, the characteristic equation is μ³ − (a² + b² + c²)μ − 2abc = 0. Nobody should have to guess
+    # a decimal root, so one correlation is zero: μ factors out, and the other roots are ±√(a² + b²).
+    squares = {root * root for root in range(reach + 1)}
+    pairs = [(a, b) for a, b in product(values, repeat=2) if a * a + b * b in squares]
+    triples = [triple for a, b in pairs for triple in ((a, b, 0), (a, 0, b), (0, a, b))]
+    return np.array([[[100, a, b], [a, 100, c], [b, c, 100]] for a, b, c in triples])
 
 
 def _scaled_correlations(d: int, level: Level, deviations: tuple[tuple[int, ...], ...]) -> Array:
-    steps = _STEPS[level]
-    correlations = clean_correlations(d, steps)
+    correlations = clean_correlations(d, _STEPS[d][level])
     scales = [np.outer(s, s) for s in dict.fromkeys(product(*deviations)) if len(set(s)) > 1]
     scaled = (correlations[:, None] * np.array(scales, dtype=int).reshape(-1, d, d)).reshape(-1, d, d)
-    return scaled[(scaled % steps == 0).all(axis=(1, 2))] // steps
+    return scaled[(scaled % 100 == 0).all(axis=(1, 2))] // 100

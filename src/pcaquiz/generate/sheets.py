@@ -1,13 +1,18 @@
 """Adding sheets to a key. The sheets that it already holds are never touched."""
 
 import hashlib
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
 from random import Random
 
 import msgspec
 
 from pcaquiz.files import about
 from pcaquiz.generate.problems import Dealer
+from pcaquiz.generate.samples import samples
+from pcaquiz.pca.given import Given
+from pcaquiz.quiz.exercise import Exercise
 from pcaquiz.quiz.key import Key, Problem, Sheet
 from pcaquiz.quiz.people import Person
 
@@ -17,32 +22,38 @@ _LETTERS, _DIGITS = "CDFHJKMNPQRTVWXY", "23456789"
 _PLACES = [_LETTERS, _DIGITS] + [_LETTERS + _DIGITS] * 5
 
 
-def add_sheets(key: Key, names: list[str], people: Iterable[Person]) -> list[str]:
+def problems_of(exercise: Exercise, random: Random, held: Iterable[Given] = (), wanted: int = 1) -> Iterator[Given]:
+    """One student's problem after another, for a quiz that already has those `held`."""
+    if exercise.generate:
+        return Dealer(exercise, exercise.generate, random, held, wanted)
+    assert exercise.given
+    if exercise.sample:
+        return samples(exercise, exercise.given, exercise.sample, random, held)
+    return repeat(exercise.given)
+
+
+def add_sheets(
+    key: Key, names: list[str], people: list[Person], progress: Callable[[list[Person]], Iterable[Person]] = iter
+) -> list[str]:
     """Give each person a sheet with the named exercises. Returns the warnings."""
-    dealers = {}
-    for name in names:
-        exercise = key.exercises[name]
-        if exercise.generate:
-            held = [p.given for sheet in key.sheets for p in sheet.problems if p.exercise == name]
-            random = Random(f"{key.seed} {name} {len(key.sheets)}")
-            dealers[name] = Dealer(exercise, exercise.generate, random, held)
+    # The roster is part of the seed, or a resit with the same seed would hand out the first sitting's problems again.
+    sitting = f"{key.seed} {len(key.sheets)} {[person.id for person in people]}"
+    sources = {}
+    for name, times in Counter(names).items():
+        held = [problem.given for sheet in key.sheets for problem in sheet.problems if problem.exercise == name]
+        sources[name] = problems_of(key.exercises[name], Random(f"{sitting} {name}"), held, times * len(people))
     codes = {sheet.sheet.upper() for sheet in key.sheets}
-    quiz = msgspec.json.encode([key.seed, key.lang, key.exercises])
-    for person in people:
+    quiz = hashlib.sha256(msgspec.json.encode([sitting, key.lang, key.title, key.exercises])).digest()
+    for person in progress(people):
         problems = []
         for name in names:
             with about(name):
-                exercise = key.exercises[name]
-                problems.append(Problem(name, exercise.given or next(dealers[name]), exercise.parts))
+                problems.append(Problem(name, next(sources[name]), key.exercises[name].parts))
         code = _code(quiz + msgspec.json.encode([len(key.sheets), person.id, problems]), codes)
         others = {kind: value for kind, value in person.ids.items() if kind != "id"}
         key.sheets.append(Sheet(code, person.id, problems, person.name, others))
-    return [
-        f"{name} has {len(dealer.uses):,} usable matrices at this level, so matrices now repeat. "
-        "No two problems are the same."
-        for name, dealer in dealers.items()
-        if dealer.repeats
-    ]
+    warnings = {name: source.warning() for name, source in sources.items() if isinstance(source, Dealer)}
+    return [f"{name} {warning}" for name, warning in warnings.items() if warning]
 
 
 def _code(content: bytes, taken: set[str]) -> str:

@@ -1,69 +1,86 @@
 """The files of a quiz folder. Each format is opened once, and then takes the sheets one by one."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
-from itertools import islice, product
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pkgutil import resolve_name
 from typing import Any
 
 import msgspec
 
 from pcaquiz.collect.answer_table import blank_table
 from pcaquiz.collect.results import Progress
-from pcaquiz.files import file_stem, replacing, write
-from pcaquiz.lms import canvas, moodle, stack
-from pcaquiz.lms.export import Add
+from pcaquiz.files import file_stem
+from pcaquiz.folders import Folder
+from pcaquiz.jobs.formats import DOCUMENT_FORMATS, FORMATS, LMS_FORMATS
+from pcaquiz.jobs.printing import CLASS_PDF, pdf_files
+from pcaquiz.lms.export import Add, Export
+from pcaquiz.quiz.handouts import assignment_zip, mail_merge
 from pcaquiz.quiz.key import Key, Sheet
-from pcaquiz.render.blocks import Document
-from pcaquiz.render.formats import Renderer
+from pcaquiz.quiz.people import Person
+from pcaquiz.render.formats import PAGE_FORMATS, Renderer
 from pcaquiz.render.solutions import model_answers, solution
 from pcaquiz.render.view import View, views_of
 from pcaquiz.render.worksheets import blank_answers, worksheet
 
 ANSWER_TABLE = "answer-table.csv"
-_BATCH, _PDF_BATCH = 25, 100
+ASSIGNMENT_ZIP = "lms/moodle-assignment.zip"
+WORKSHEET_LIST = "worksheet-list.csv"
+# A student is sent the first of these that the folder has for everyone.
+_HANDED_OUT = ["html", "pdf", *PAGE_FORMATS]
 _ENCODE = msgspec.json.Encoder().encode
 
 
-@dataclass
-class Folder:
-    path: Path
-    key: Key
-    renderer: Renderer
-
-    def file(self, kind: str, sheet: Sheet, suffix: str) -> Path:
-        return self.path / kind / f"{file_stem(sheet.student, sheet.sheet)}.{suffix}"
+def formats_in(folder: Folder) -> list[str]:
+    """The formats that an earlier run made."""
+    found = {path.suffix[1:] for path in (folder.path / "worksheets").glob("*")}
+    found |= {name for name, lms in LMS_FORMATS.items() if (folder.path / lms.file).exists()}
+    # A teacher may have a class.pdf of their own.
+    return [name for name in FORMATS if name in found and (name != "pdf" or (folder.path / CLASS_PDF).exists())]
 
 
-def _documents(key: Key, sheet: Sheet, views: list[View]) -> list[tuple[str, Document]]:
-    return [("worksheets", worksheet(key, sheet, views)), ("solutions", solution(key, sheet, views))]
+def write_outputs(folder: Folder, key: Key, renderer: Renderer, formats: list[str], progress: Progress) -> None:
+    with ExitStack() as outputs:
+        adders = [outputs.enter_context(_model_answers(folder))]
+        if set(formats) & set(DOCUMENT_FORMATS):
+            adders.append(_pages(folder, key, renderer, [name for name in formats if name in PAGE_FORMATS]))
+        for lms in (LMS_FORMATS[name] for name in formats if name in LMS_FORMATS):
+            export: Export = resolve_name(lms.export)
+            file = outputs.enter_context(folder.open(lms.file))
+            adders.append(outputs.enter_context(export(file, key, renderer)))
+        for sheet in progress(key.sheets, "Writing"):
+            views = views_of(key, sheet)
+            for add in adders:
+                add(sheet, views)
+    try:
+        # After the others, so that trouble with TeX costs no other format.
+        if "pdf" in formats:
+            for name, content in pdf_files(key, renderer, progress):
+                folder.write(name, content)
+    finally:
+        _write_handouts(folder, key)
 
 
-@contextmanager
-def _pages(folder: Folder, formats: list[str]) -> Iterator[Add]:
+def _stem(sheet: Sheet) -> str:
+    return file_stem(sheet.student, sheet.sheet)
+
+
+def _pages(folder: Folder, key: Key, renderer: Renderer, formats: list[str]) -> Add:
     """The formats with a file for each student, which share their documents."""
-    renderer = folder.renderer
 
     def add(sheet: Sheet, views: list[View]) -> None:
-        blank = blank_answers(sheet)
+        stem, blank = _stem(sheet), blank_answers(sheet)
         # Someone may have typed into the blank file, so it is never replaced.
-        if not (path := folder.file("worksheets", sheet, "json")).exists():
-            write(path, _json(blank) + "\n")
-        for kind, document in _documents(folder.key, sheet, views):
-            if "md" in formats:
-                for name, text in renderer.markdown(document, path.stem).items():
-                    write(folder.path / kind / name, text)
-            if "tex" in formats:
-                write(folder.file(kind, sheet, "tex"), renderer.tex([document]))
-            if "html" in formats:
-                write(
-                    folder.file(kind, sheet, "html"),
-                    renderer.html(document, blank if kind == "worksheets" else None),
-                )
+        if not (folder.path / f"worksheets/{stem}.json").exists():
+            folder.write(f"worksheets/{stem}.json", _json(blank) + "\n")
+        for kind, build, answers in (
+            (("worksheets", worksheet, blank), ("solutions", solution, None)) if formats else ()
+        ):
+            document = build(key, sheet, views)
+            for format in formats:
+                for name, text in renderer.files(format, document, stem, blank=answers).items():
+                    folder.write(f"{kind}/{name}", text)
 
-    yield add
+    return add
 
 
 def _json(answers: dict[str, Any]) -> str:
@@ -77,7 +94,7 @@ def _json(answers: dict[str, Any]) -> str:
 
 @contextmanager
 def _model_answers(folder: Folder) -> Iterator[Add]:
-    with replacing(folder.path / "solutions" / "answers.json") as file:
+    with folder.open("solutions/answers.json") as file:
 
         def add(sheet: Sheet, views: list[View]) -> None:
             opening = ",\n" if file.tell() else "["
@@ -87,63 +104,39 @@ def _model_answers(folder: Folder) -> Iterator[Add]:
         file.write(b"]\n")
 
 
-def _pdfs(folder: Folder, progress: Progress) -> None:
-    from pcaquiz.render.pdf import pdf_of, typeset
-
-    sheets, everyone = folder.key.sheets, []
-    batches = [sheets[at : at + _PDF_BATCH] for at in range(0, len(sheets), _PDF_BATCH)]
-    with ThreadPoolExecutor(2) as pool:
-        for batch in progress(batches, "Typesetting"):
-            pairs = [_documents(folder.key, sheet, views_of(folder.key, sheet)) for sheet in batch]
-            runs = {
-                kind[0][0]: pool.submit(typeset, folder.renderer.tex([document for _, document in kind]))
-                for kind in zip(*pairs, strict=True)
-            }
-            for kind, run in runs.items():
-                for sheet, pages in zip(batch, run.result(), strict=True):
-                    write(folder.file(kind, sheet, "pdf"), pdf_of([pages]))
-            everyone += runs["worksheets"].result()
-    write(folder.path / MARKERS["pdf"], pdf_of(everyone, two_sided=True))
-
-
-# The formats that are made only on request, and the file that shows that a folder has them.
-MARKERS = {
-    "pdf": "class.pdf",
-    "moodle": "lms/moodle.xml",
-    "stack": "lms/stack.xml",
-    "canvas": "lms/canvas.zip",
-}
-DEFAULT_FORMATS = ["md", "tex", "html"]
-FORMATS = [*DEFAULT_FORMATS, *MARKERS]
-_LMS: dict[str, Callable[[Path, Key, Renderer], AbstractContextManager[Add]]] = {
-    "moodle": lambda path, key, renderer: moodle.question_bank(path, key, renderer, "Cloze", moodle.cloze),
-    "stack": lambda path, key, renderer: moodle.question_bank(path, key, renderer, "STACK", stack.stack),
-    "canvas": canvas.package,
-}
+def _write_handouts(folder: Folder, key: Key) -> None:
+    """What gets each named student their worksheet: a mail-merge list, and the zip for a Moodle Assignment."""
+    people = {_stem(s): Person({"id": s.student} | s.ids, s.name) for s in key.sheets if s.student is not None}
+    present = {path.name for path in (folder.path / "worksheets").glob("*")}
+    suffix = next((s for s in _HANDED_OUT if all(f"{stem}.{s}" in present for stem in people)), None)
+    if suffix is None:
+        return
+    if table := mail_merge((person, f"worksheets/{stem}.{suffix}") for stem, person in people.items()):
+        folder.write(WORKSHEET_LIST, table)
+    owners = {f"{stem}.{suffix}": person for stem, person in people.items()}
+    if suffix == "md":
+        owners |= {name: people[stem] for name in sorted(present) if (stem := name.rpartition("-")[0]) in people}
+    files = (
+        (person, name, (folder.path / "worksheets" / name).read_bytes())
+        for name, person in owners.items()
+        if "participant" in person.ids
+    )
+    if archive := assignment_zip(files):
+        folder.write(ASSIGNMENT_ZIP, archive)
 
 
-def write_outputs(folder: Folder, formats: list[str], progress: Progress) -> None:
-    with ExitStack() as outputs:
-        adders = [outputs.enter_context(_model_answers(folder))]
-        if set(formats) - set(_LMS):
-            adders.append(outputs.enter_context(_pages(folder, formats)))
-        for name in filter(_LMS.__contains__, formats):
-            adders.append(outputs.enter_context(_LMS[name](folder.path / MARKERS[name], folder.key, folder.renderer)))
-        sheets = iter(progress(folder.key.sheets, "Writing"))
-        # One kind of work at a time stays in the processor's cache.
-        while batch := [(sheet, views_of(folder.key, sheet)) for sheet in islice(sheets, _BATCH)]:
-            for add, (sheet, views) in product(adders, batch):
-                add(sheet, views)
-    # Last, so that trouble with TeX costs no other format.
-    if "pdf" in formats:
-        _pdfs(folder, progress)
+def remove_renamed(folder: Folder, earlier: Key, key: Key) -> None:
+    """A mended id gives a sheet's files new names, so those with the old one go."""
+    for stem in set(map(_stem, earlier.sheets)) - set(map(_stem, key.sheets)):
+        for kind in ("worksheets", "solutions"):
+            for path in sorted((folder.path / kind).glob(f"{stem}[.-]*")):
+                folder.remove(f"{kind}/{path.name}")
 
 
-def write_answer_table(folder: Folder) -> bool:
+def write_answer_table(folder: Folder, earlier: Key, key: Key) -> bool:
     """Write the blank table, unless someone has changed the one that is there. Returns whether it was written."""
-    path, table = folder.path / ANSWER_TABLE, blank_table(folder.key)
-    # Sheets are only ever added, so an untouched table is the start of the new one.
-    is_untouched = not path.exists() or table.startswith(path.read_bytes())
-    if is_untouched:
-        write(path, table)
-    return is_untouched
+    # A folder from 0.1.0 has no list of our files, so there the table is known by its content.
+    if folder.is_theirs(ANSWER_TABLE) and (folder.path / ANSWER_TABLE).read_bytes() != blank_table(earlier):
+        return False
+    folder.write(ANSWER_TABLE, blank_table(key))
+    return True

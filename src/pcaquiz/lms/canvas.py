@@ -6,18 +6,18 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from pathlib import Path
+from typing import IO
 
 from markupsafe import escape
 
 from pcaquiz.errors import QuizError
-from pcaquiz.files import replacing
 from pcaquiz.lms.export import (
     Add,
     Field,
     around_questions,
     asking,
     fields_of,
+    heading_of,
     question_html,
     quiz_title,
     uniqueness_rules,
@@ -27,30 +27,38 @@ from pcaquiz.render.formats import Renderer
 from pcaquiz.render.view import View
 from pcaquiz.render.worksheets import decimals_of
 
-# Canvas replaces a longer question with an error message.
-_LONGEST_TEXT = 16_000
-_MOST_VALUES = 400
+# Canvas replaces a question of more than 16,384 characters with an error message. It may first wrap ours in a tag.
+_LONGEST_TEXT = 16_300
+# How many steps of the last decimal are listed on either side of a value, at most.
+_MOST_STEPS = 200
 
 
 @contextmanager
-def package(path: Path, key: Key, renderer: Renderer) -> Iterator[Add]:
+def package(file: IO[bytes], key: Key, renderer: Renderer) -> Iterator[Add]:
     quiz = {
         "quiz": _ident("quiz", key.sheets[0]),
         "title": quiz_title(key),
         "points": key.sheets[0].max_points,
     }
-    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("imsmanifest.xml", renderer.render("lms/canvas-manifest.xml", **quiz))
-        archive.writestr(f"{quiz['quiz']}/assessment_meta.xml", renderer.render("lms/canvas-meta.xml", **quiz))
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(_member("imsmanifest.xml"), renderer.render("lms/canvas-manifest.xml", **quiz))
+        archive.writestr(_member(f"{quiz['quiz']}/assessment_meta.xml"), renderer.render("lms/canvas-meta.xml", **quiz))
         with (
-            archive.open(f"{quiz['quiz']}/{quiz['quiz']}.xml", "w") as items,
+            archive.open(_member(f"{quiz['quiz']}/{quiz['quiz']}.xml"), "w") as items,
             around_questions(items, renderer, "lms/canvas.xml", **quiz),
         ):
 
             def add(sheet: Sheet, views: list[View]) -> None:
-                items.write(_item(renderer, sheet, views).encode())
+                items.write(_item(renderer, key, sheet, views).encode())
 
             yield add
+
+
+def _member(name: str) -> zipfile.ZipInfo:
+    """With no date, so that the same quiz gives the same file."""
+    member = zipfile.ZipInfo(name)
+    member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+    return member
 
 
 def _ident(kind: str, sheet: Sheet) -> str:
@@ -69,23 +77,30 @@ def _spellings(units: int, places: int) -> list[str]:
 
 
 def accepted(field: Field, places: int) -> list[str]:
-    """Canvas compares text, so every rounded value within tolerance is listed, the nearest first."""
-    value, tolerance = field.value * 10**places, field.tolerance * 10**places
-    if 2 * tolerance > _MOST_VALUES:
-        raise QuizError("the numbers are too large for Canvas, which needs every right answer listed; use larger units")
+    """Canvas compares text, so the rounded values within tolerance are listed, the nearest first."""
+    value, tolerance = field.value * 10**places, min(field.tolerance * 10**places, _MOST_STEPS)
     units = sorted(range(math.ceil(value - tolerance), math.floor(value + tolerance) + 1), key=lambda n: abs(n - value))
     texts = [text for n in units for text in _spellings(n, places)]
     # One decimal more is what the paper sheet asks for.
     return list(dict.fromkeys(texts + _spellings(round(value * 10), places + 1)))
 
 
-def _item(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
+def _imported_length(html: str) -> int:
+    """Canvas measures a question after parsing it and writing it out again, which gives each table a body."""
+    bodies = (html.count("<table") - html.count("<tbody")) * len("<tbody></tbody>")
+    return len(html.replace("\xa0", "&nbsp;")) + bodies
+
+
+def _item(renderer: Renderer, key: Key, sheet: Sheet, views: list[View]) -> str:
     places, fields = decimals_of(views) - 1, fields_of(views)
     blanks = {f"box{number:03}": field for number, field in enumerate(fields, 1)}
-    blocks = asking(sheet, views, ["canvas", *uniqueness_rules(views)], places)
+    blocks = asking(sheet, views, ["canvas", *uniqueness_rules(views)], places, heading_of(key))
     html = str(question_html(renderer, blocks, [f"[{blank}]" for blank in blanks]))
-    if len(html) > _LONGEST_TEXT:
-        raise QuizError("a sheet is too long for one Canvas question (16 KB); make a quiz with fewer exercises")
+    if (length := _imported_length(html)) > _LONGEST_TEXT:
+        raise QuizError(
+            f"a sheet has {length:,} characters, and one Canvas question takes {_LONGEST_TEXT:,}; "
+            "make a quiz with fewer exercises, in another folder"
+        )
     return renderer.render(
         "lms/canvas-item.xml",
         ident=_ident("sheet", sheet),

@@ -1,8 +1,8 @@
 """What the three exports share: each box's key, the question's text, and writing one question at a time."""
 
 from base64 import b64encode
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import repeat
@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from pcaquiz.parts import PARTS, standard_value
 from pcaquiz.quiz.key import Key, Sheet
-from pcaquiz.render.blocks import Block, Figure, Grid, Paragraph
+from pcaquiz.render.blocks import Block, Figure, Grid, Heading, Paragraph
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.questions import question_blocks
 from pcaquiz.render.solutions import solution_blocks
@@ -20,8 +20,12 @@ from pcaquiz.render.view import View
 
 # Takes one sheet into an output.
 Add = Callable[[Sheet, list[View]], None]
+# Opens an LMS's file for a quiz, to take its sheets one by one.
+Export = Callable[[IO[bytes], Key, Renderer], AbstractContextManager[Add]]
 # Holds a place in rendered text. Escaping removes this character from all that users write.
 _MARK = Markup("\0")
+# The worked steps that leave a choice open.
+_FREEDOMS = ("signs", "normalize-both", "any-basis")
 
 
 @dataclass(slots=True)
@@ -56,8 +60,16 @@ def uniqueness_rules(views: list[View]) -> list[str]:
     return rules
 
 
-def asking(sheet: Sheet, views: list[View], rules: list[str], decimals: int) -> list[Block]:
-    blocks: list[Block] = [Paragraph((views[0].words("lms.code", code=sheet.sheet),))]
+def heading_of(key: Key) -> list[Block]:
+    """The teacher's title and note, for the top of every question."""
+    blocks: list[Block] = [Heading(1, (key.title,))] if key.title else []
+    return [*blocks, Paragraph((key.note,))] if key.note else blocks
+
+
+def asking(
+    sheet: Sheet, views: list[View], rules: list[str], decimals: int, heading: Sequence[Block] = ()
+) -> list[Block]:
+    blocks = [*heading, Paragraph((views[0].words("lms.code", code=sheet.sheet),))]
     blocks += [views[0].para(f"lms.{rule}", decimals=decimals) for rule in rules]
     for index, view in enumerate(views):
         blocks += question_blocks(view, index)
@@ -75,9 +87,15 @@ def _grid(renderer: Renderer, grid: Grid) -> Markup:
     return Markup(renderer.render("lms/grid.html", grid=grid, box=_MARK))
 
 
-def general_feedback(renderer: Renderer, views: list[View]) -> Markup:
-    """Moodle's element for the worked solution, with its figures attached."""
+def general_feedback(renderer: Renderer, views: list[View], by_the_rules: bool = False) -> Markup:
+    """Moodle's element for the worked solution, with its figures attached.
+
+    Where the question's rules fix the signs and the basis, the solution must not say that any will do.
+    """
     blocks = list(solution_blocks(views, with_questions=False))
+    if by_the_rules:
+        ruled = {view.para(f"step.{name}").text: view.para(f"lms.step-{name}") for view in views for name in _FREEDOMS}
+        blocks = [ruled.get(block.text, block) if isinstance(block, Paragraph) else block for block in blocks]
     drawings = [block.drawing for block in blocks if isinstance(block, Figure)]
     names = {drawing: Markup(f"figure{number}.svg") for number, drawing in enumerate(drawings, 1)}
     files = {name: Markup(b64encode(renderer.svg(drawing).encode()).decode()) for drawing, name in names.items()}
@@ -88,7 +106,7 @@ def general_feedback(renderer: Renderer, views: list[View]) -> Markup:
 def quiz_title(key: Key) -> str:
     """The first sheet's code tells this quiz from others with the same exercises."""
     titles = dict.fromkeys(key.exercise_of(problem).title for problem in key.sheets[0].problems)
-    return f"{' + '.join(titles)[:200]} ({key.sheets[0].sheet})"
+    return f"{(key.title or ' + '.join(titles))[:200]} ({key.sheets[0].sheet})"
 
 
 @contextmanager

@@ -1,46 +1,52 @@
-"""Moodle XML, with one Cloze question for each sheet."""
+"""Moodle XML, with one Cloze or STACK question for each sheet."""
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
 from functools import lru_cache
-from pathlib import Path
+from typing import IO
 
-from pcaquiz.files import replacing
 from pcaquiz.lms.export import (
     Add,
     around_questions,
     asking,
     fields_of,
     general_feedback,
+    heading_of,
     question_html,
     quiz_title,
     uniqueness_rules,
 )
+from pcaquiz.lms.stack import stack
 from pcaquiz.quiz.key import Key, Sheet
+from pcaquiz.render.blocks import Block
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.view import View
 from pcaquiz.render.worksheets import decimals_of
 
+# Writes one sheet's question, under the quiz's heading.
+Question = Callable[[Renderer, Sheet, list[View], list[Block]], str]
 # Moodle stores a question's mark, which is the sum of its weights, in five digits.
 _LARGEST_TOTAL = 50_000
 
 
+def cloze_bank(file: IO[bytes], key: Key, renderer: Renderer) -> AbstractContextManager[Add]:
+    return _bank(file, key, renderer, "Cloze", _cloze)
+
+
+def stack_bank(file: IO[bytes], key: Key, renderer: Renderer) -> AbstractContextManager[Add]:
+    return _bank(file, key, renderer, "STACK", lambda renderer, sheet, views, _: stack(renderer, sheet, views))
+
+
 @contextmanager
-def question_bank(
-    path: Path,
-    key: Key,
-    renderer: Renderer,
-    kind: str,
-    question: Callable[[Renderer, Sheet, list[View]], str],
-) -> Iterator[Add]:
+def _bank(file: IO[bytes], key: Key, renderer: Renderer, kind: str, question: Question) -> Iterator[Add]:
     # A single slash would start a subcategory.
     category = f"{quiz_title(key).replace('/', '//')} {kind}"
-    with replacing(path) as file, around_questions(file, renderer, "lms/moodle.xml", category=category):
+    with around_questions(file, renderer, "lms/moodle.xml", category=category):
 
         def add(sheet: Sheet, views: list[View]) -> None:
-            file.write(question(renderer, sheet, views).encode())
+            file.write(question(renderer, sheet, views, heading_of(key)).encode())
 
         yield add
 
@@ -53,15 +59,18 @@ def _weights(parts: tuple[tuple[float, int], ...]) -> list[int]:
     return [math.ceil(share * scale) for share in shares]
 
 
-def cloze(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
+def _cloze(renderer: Renderer, sheet: Sheet, views: list[View], heading: list[Block]) -> str:
     decimals, fields = decimals_of(views), fields_of(views)
-    keys = [f"{field.value:z.{decimals + 4}f}".rstrip("0").rstrip(".") for field in fields]
+    keys = [f"{field.value:z.{decimals + 2}f}".rstrip("0").rstrip(".") for field in fields]
     # A box is as wide as its longest alternative, so one long one for no credit hides the keys' lengths.
-    padding = "-" + "9" * (max(map(len, keys)) - 1)
+    padding = "-99".ljust(max(map(len, keys)), "9")
     weights = _weights(tuple([(field.part_points, field.part_size) for field in fields]))
     boxes = [
         f"{{{weight}:NUMERICAL:={key}:{field.tolerance:.6g}~%0%{padding}:0}}"
         for field, key, weight in zip(fields, keys, weights, strict=True)
     ]
-    html = question_html(renderer, asking(sheet, views, ["moodle", *uniqueness_rules(views)], decimals), boxes)
-    return renderer.render("lms/cloze.xml", code=sheet.sheet, html=html, feedback=general_feedback(renderer, views))
+    blocks = asking(sheet, views, ["moodle", *uniqueness_rules(views)], decimals, heading)
+    feedback = general_feedback(renderer, views, by_the_rules=True)
+    return renderer.render(
+        "lms/cloze.xml", code=sheet.sheet, html=question_html(renderer, blocks, boxes), feedback=feedback
+    )

@@ -1,0 +1,57 @@
+"""Equally hard sheets: the band of hand work that a quiz is dealt from."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pcaquiz.pca.spectrum import Array
+
+# Within a band, the largest determinant is at most this many times the least.
+WIDTH = 3
+
+
+class Work(NamedTuple):
+    """What makes each of a stack of matrices hard to work by hand."""
+
+    determinants: Array
+    zeros: Array
+    # The first root that anyone tries.
+    has_root_1: Array
+
+    @classmethod
+    def of(cls, matrices: Array) -> "Work":
+        shifted = matrices - np.eye(matrices.shape[-1])
+        zeros = (abs(matrices) < 1e-9).sum(axis=(1, 2))
+        return cls(np.linalg.det(matrices).round(6), zeros, abs(np.linalg.det(shifted)) < 1e-9)
+
+    def count_in_bands(self, zeros: int, has_root_1: bool, leasts: Array) -> Array:
+        """For each least determinant, how many of the matrices its band holds."""
+        rising = np.sort(self.determinants[(self.zeros == zeros) & (self.has_root_1 == has_root_1)])
+        return np.searchsorted(rising, WIDTH * leasts, side="right") - np.searchsorted(rising, leasts)
+
+
+class Band(NamedTuple):
+    zeros: int
+    has_root_1: bool
+    least_determinant: float
+
+    def distances(self, work: Work) -> Array:
+        """How far outside the band each matrix lies. Other zeros or another root count as a band's width each."""
+        ratios = work.determinants / self.least_determinant
+        outside = np.log(np.maximum(1 / ratios, ratios / WIDTH).clip(min=1))
+        differences = np.sum([work.zeros != self.zeros, work.has_root_1 != self.has_root_1], axis=0)
+        return np.round(outside + math.log(WIDTH) * differences, 9)
+
+
+def choose_band(pool: Work, held: Work) -> Band:
+    """The band with the most of a quiz's earlier sheets, and among those, the most of the pool.
+
+    So late students get the band of the class, with no need to store it.
+    """
+    leasts = np.unique(pool.determinants)
+    sizes: dict[Band, tuple[int, int]] = {}
+    for kind in sorted(set(zip(pool.zeros.tolist(), pool.has_root_1.tolist(), strict=True))):
+        counts = zip(held.count_in_bands(*kind, leasts), pool.count_in_bands(*kind, leasts), strict=True)
+        sizes |= {Band(*kind, least): count for least, count in zip(leasts.tolist(), counts, strict=True) if count[1]}
+    return max(sizes, key=sizes.__getitem__)
