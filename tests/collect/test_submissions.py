@@ -89,7 +89,7 @@ def test_a_rejected_submission_stops_no_other(codes, submission, reason):
         ("a.json", "[" * 100_000, "30 levels"),
         ("a.json", '{"student": "2", "problems": [{"P": 1, "p": 2}]}', "P is given twice"),
         ("a.json", '{"student": "2", "answers": []}', 'needs "problems"'),
-        ("a.pdf", b"%PDF-1.4", "not an answers file"),
+        ("a.docx", b"PK", "not an answers file"),
         ("a.zip", b"PK\x03\x04 cut short", "damaged"),
         ("a.xlsx", zipped({"xl/workbook.xml": b"x"}), "damaged workbook"),
         ("a.csv", "id,mark\n2,3", "no column is named after a part"),

@@ -8,14 +8,16 @@ from pcaquiz.collect.adjustments import is_adjustments, read_adjustments
 from pcaquiz.collect.answer_table import AnswerTables, blank_table
 from pcaquiz.collect.inbox import Inbox
 from pcaquiz.collect.json_answers import is_json, is_key, read_json
-from pcaquiz.collect.sources import Source, sources
+from pcaquiz.collect.sources import MAX_SCAN_BYTES, Source, sources
 from pcaquiz.errors import Fault
 from pcaquiz.files import decode
 from pcaquiz.lms import canvas_responses, moodle_responses
 from pcaquiz.quiz.handouts import submitter
+from pcaquiz.scan.reader import Scans
 from pcaquiz.tables import Row, Table, read_tables
 
-_DOCUMENTS = (".html", ".htm", ".tex", ".svg", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx")
+_DOCUMENTS = (".md", ".html", ".htm", ".tex", ".svg", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx")
+_SCANS = {".pdf": b"%PDF-", ".png": b"\x89PNG", ".jpg": b"\xff\xd8\xff", ".jpeg": b"\xff\xd8\xff"}
 _OTHER_PICTURES = (".heic", ".heif", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 
 
@@ -28,8 +30,9 @@ class TableReader:
 
 
 class Readers:
-    def __init__(self, inbox: Inbox) -> None:
+    def __init__(self, inbox: Inbox, model: Path | None) -> None:
         self.inbox = inbox
+        self.scans = Scans(inbox, model)
         self.answer_tables = AnswerTables(inbox.key)
         self.table_readers = [
             TableReader("moodle", moodle_responses.is_header, moodle_responses.read),
@@ -46,26 +49,32 @@ class Readers:
     def read(self, source: Source) -> None:
         name, head = source.name, source.head()
         suffix = PurePath(name).suffix.lower()
-        if suffix in (*_DOCUMENTS, ".md", ".pdf", ".png", ".jpg", ".jpeg"):
-            raise Fault("file.document")
-        if suffix in _OTHER_PICTURES:
-            raise Fault("file.other-picture")
-        if is_key(name, head):
+        if not source.size:
+            raise Fault("file.empty")
+        if suffix in _SCANS or head.startswith(tuple(_SCANS.values())):
+            if source.size > MAX_SCAN_BYTES:
+                raise Fault("file.too-large")
+            self.scans.read(name, source.file)
+        elif suffix in _DOCUMENTS or suffix in _OTHER_PICTURES:
+            raise Fault("file.document" if suffix in _DOCUMENTS else "file.other-picture")
+        elif is_key(name, head):
             if submitter(name):
                 raise Fault("file.key")
+        elif is_json(name, head):
+            read_json(name, decode(source.read()), self.inbox)
+        else:
+            self._read_tables(name, source.read())
+
+    def _read_tables(self, name: str, data: bytes) -> None:
+        # The blank table lies in the quiz's folder, whether or not anyone uses it.
+        if name.endswith("answer-table.csv") and data == blank_table(self.inbox.key):
             return
-        data = source.read()
-        if not data.strip():
-            raise Fault("file.empty")
-        if is_json(name, head):
-            read_json(name, decode(data), self.inbox)
-        elif not (name.endswith("answer-table.csv") and data == blank_table(self.inbox.key)):
-            for table in read_tables(data, lambda row: bool(self._readers_of(row))):
-                place = f"{name} [{table.name}]" if table.name else name
-                try:
-                    self._read_table(place, table)
-                except Fault as fault:
-                    self.inbox.reject(place, fault)
+        for table in read_tables(data, lambda row: bool(self._readers_of(row))):
+            place = f"{name} [{table.name}]" if table.name else name
+            try:
+                self._read_table(place, table)
+            except Fault as fault:
+                self.inbox.reject(place, fault)
 
     def _readers_of(self, header: Row) -> list[TableReader]:
         return [reader for reader in self.table_readers if reader.is_header(header)]
@@ -88,7 +97,7 @@ class Readers:
 
 
 def read_files(paths: list[Path], inbox: Inbox, model: Path | None = None) -> None:
-    readers = Readers(inbox)
+    readers = Readers(inbox, model)
     for source in sources(paths, inbox):
         inbox.saw(source.name, source.fingerprint())
         try:

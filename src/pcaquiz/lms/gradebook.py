@@ -48,7 +48,6 @@ def _canvas(report: Report, results: list[Result], item: str, maximum: float) ->
 
 
 IMPORT_FILES = {"moodle": _moodle, "canvas": _canvas}
-GRADEBOOKS = {lms: lambda r, i, m, lms=lms: IMPORT_FILES[lms](r, r.counted, i, m)[0] for lms in IMPORT_FILES}
 
 
 def gradebook_files(

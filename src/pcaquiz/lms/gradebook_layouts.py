@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from pcaquiz.quiz.grading_worksheet import grading_worksheet
-from pcaquiz.quiz.people import header_score, kind_of, person_columns
+from pcaquiz.quiz.people import header_score, kind_of, person_columns, person_in
 from pcaquiz.tables import Row, Table, plain
 
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
@@ -102,6 +102,13 @@ LAYOUTS = (
 _OTHER_TABLE = Layout("a table of students", _any_column, "")
 
 
+def _states_maxima(row: Row, people: dict[str, int]) -> bool:
+    """Canvas and Google Classroom have a row for them. In any language, Canvas's has numbers and no id."""
+    if "canvas" in people:
+        return not person_in(row, people).ids and any(re.fullmatch(_NUMBER, cell) for cell in row)
+    return plain(row[0]) in ("pointspossible", "points")
+
+
 def recognized(table: Table) -> Export | None:
     """The table as a gradebook, or None if it lists no students."""
     if sheet := grading_worksheet(table):
@@ -113,8 +120,7 @@ def recognized(table: Table) -> Export | None:
         return None
     layouts = [layout for layout in LAYOUTS if layout.items(header)]
     layout = layouts[0] if len(layouts) == 1 else _OTHER_TABLE
-    # Canvas and Google Classroom state the maxima in a row of their own.
-    maxima = next((row for _, row in rows[:3] if plain(row[0]) in ("pointspossible", "points")), [""] * len(header))
+    maxima = next((row for _, row in rows[:3] if _states_maxima(row, people)), [""] * len(header))
     items = [
         replace(item, maximum=maxima[item.at]) if re.fullmatch(_NUMBER, maxima[item.at]) else item
         for item in layout.items(header)

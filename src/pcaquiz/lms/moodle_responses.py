@@ -115,8 +115,7 @@ def read(source: str, table: Table, inbox: Inbox) -> None:
 
 
 def _person_columns(header: Row, rows: list[Row], end: int) -> dict[str, int]:
-    columns = {"last": 0, "first": 1} if kind_of(header[0]) != "first" else {"first": 0, "last": 1}
-    columns = identity_columns(header, rows, range(2, end)) | columns
+    columns = {"last": 0, "first": 1} | identity_columns(header, rows, range(end))
     for at in sorted(set(range(2, end)) - set(columns.values())):
         # In a language that is not known, a column that tells the students apart will do.
         if len({row[at] for row in rows if row[at]}) == len({(*row[:2], row[at]) for row in rows}) > 1:

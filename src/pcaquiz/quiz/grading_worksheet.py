@@ -24,6 +24,8 @@ class GradingWorksheet:
 
 def grading_worksheet(table: Table) -> GradingWorksheet | None:
     header, rows = table.below_header(lambda row: len(row) > _FEWEST_FROM_GRADE + 1)
+    # A teacher may have added a total or a remark, which has few cells.
+    rows = [(number, row) for number, row in rows if _IDENTIFIER.fullmatch(row[0]) or sum(map(bool, row)) > 4]
     body = [row for _, row in rows]
     if not body or not all(_IDENTIFIER.fullmatch(row[0]) for row in body):
         return None
@@ -38,7 +40,9 @@ def grading_worksheet(table: Table) -> GradingWorksheet | None:
             # The status stands last before the grade. Anonymous marking leaves out the names and ids before it.
             people = {"participant": 0} | ({"name": 1} if grade > 2 else {})
             people = identity_columns(header, body, range(1, grade - 1)) | people
-            last = len(header) - 1
-            has_comments = last >= grade + _FEWEST_FROM_GRADE and is_modified(last - 1)
-            return GradingWorksheet(header, rows, people, grade, last if has_comments else None)
+            # Comments, if they are turned on, follow the second date.
+            after_a_date = (
+                at + 1 for at in range(grade + _MODIFIED_AFTER_GRADE + 1, len(header) - 1) if is_modified(at)
+            )
+            return GradingWorksheet(header, rows, people, grade, next(after_a_date, None))
     return None
