@@ -110,7 +110,7 @@ class Record(Struct, kw_only=True):
 
 def quiz_of(key: Key) -> list[str]:
     return [
-        digest([sheet.sheet, sheet.student, [problem.exercise for problem in sheet.problems]])
+        digest([sheet.sheet, sheet.student, [[p.given.covariance, p.given.data] for p in sheet.problems]])
         for sheet in key.sheets[:_SHEETS_THAT_NAME_A_QUIZ]
     ]
 

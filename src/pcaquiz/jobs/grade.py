@@ -10,13 +10,12 @@ from pcaquiz.collect.record import Rule, recorded_key
 from pcaquiz.collect.results import Progress, Reading, Report, no_progress
 from pcaquiz.errors import QuizError, unknown
 from pcaquiz.files import read_bytes
-from pcaquiz.jobs.keys import KEY, read_with_own_key
+from pcaquiz.jobs.keys import KEY, MODEL_ANSWERS, read_with_own_key
 from pcaquiz.jobs.ledger import Ledger
 from pcaquiz.jobs.readers import read_files
 from pcaquiz.quiz.key import Key, load_key
 
 Paths = str | Path | Sequence[str | Path]
-_MODEL_ANSWERS = Path("solutions", "answers.json")
 
 
 def grade(
@@ -72,12 +71,12 @@ def read_class(
 
 def _models_apart(inbox: Inbox, key_path: Path) -> Inbox | None:
     """Take the model answers out of the inbox. They are known by their place, and a copy by its content."""
-    own = key_path.parent / _MODEL_ANSWERS
+    own = key_path.parent / MODEL_ANSWERS
     content = hashlib.sha256(read_bytes(own)).digest() if own.is_file() else None
     files = {
         name
         for name, file in inbox.files.items()
-        if file.digest == content or Path(name).resolve().parts[-2:] == _MODEL_ANSWERS.parts
+        if file.digest == content or Path(name).resolve().parts[-2:] == MODEL_ANSWERS.parts
     }
     if not files:
         return None

@@ -11,11 +11,14 @@ from pcaquiz.files import read_bytes
 from pcaquiz.quiz.key import Key, load_key
 
 KEY = "key.json"
+MODEL_ANSWERS = Path("solutions", "answers.json")
 
 
 def read_with_own_key(paths: list[Path], recorded: Path | None, read: Callable[[Key], Inbox]) -> tuple[Path, Inbox]:
     """`recorded` is the key that the results folder was last graded with."""
-    found = _keys_near(paths, recorded)
+    # The model answers lie in their own quiz's folder, whose codes a quiz with the same seed may share.
+    own = paths[0].parent.parent / KEY if len(paths) == 1 and paths[0].match(str(MODEL_ANSWERS)) else None
+    found = [own] if own and own.is_file() else _keys_near(paths, recorded)
     if not found:
         raise QuizError(f"found no {KEY} beside or above the answers, here, or in a folder here; name it with --key")
     if len(found) == 1:
