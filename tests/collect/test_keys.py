@@ -48,11 +48,9 @@ def test_a_key_among_the_submissions_never_wins(code):
     save("in/key.json", forged)
     hand_in("in/a.json", 1, {"eigenvalues": [3, 1]}, sheet=code)
     for answers in (["in"], ["in/a.json", "in/key.json"]):
-        if code == "FORGED1":
-            with pytest.raises(pcaquiz.QuizError, match="--key"):
-                pcaquiz.grade(answers)
-        else:
-            assert pcaquiz.grade(answers).counted[0].points == 0
+        assert sum(result.points for result in pcaquiz.grade(answers).results) == 0
+    with pytest.raises(pcaquiz.QuizError, match="--key"):
+        pcaquiz.grade(".")
 
 
 def test_the_command_names_its_key_and_takes_only_one():

@@ -29,7 +29,7 @@ def read_with_own_key(paths: list[Path], recorded: Path | None, read: Callable[[
             keys[path] = load_key(path)
     codes = {path: {plain_code(sheet.sheet) for sheet in key.sheets} for path, key in keys.items()}
     # A student may have put a key among the submissions.
-    trusted = [path for path in found if path == recorded or not _is_among(path, paths)] or found
+    trusted = [path for path in found if path == recorded or not _is_among(path, paths)]
     for path in filter(keys.__contains__, trusted):
         # An LMS's export gives up its codes only to the key that has them.
         inbox = read(keys[path])
