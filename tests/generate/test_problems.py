@@ -10,7 +10,7 @@ import pcaquiz
 from pcaquiz.generate.matrices import analysed, clean_correlations, clean_matrices, pool
 from pcaquiz.generate.problems import Dealer
 from pcaquiz.generate.usable import counts_of, stored_counts
-from pcaquiz.parts.checks import unfair_parts
+from pcaquiz.parts.checks import unfair_part
 from pcaquiz.pca.given import Given
 from pcaquiz.quiz.exercise import Recipe, load_exercise
 
@@ -103,7 +103,11 @@ def test_a_problem_that_hides_a_mistake_is_refused():
     # Its eigenvectors (1, 2, 2), (2, 1, -2), (2, -2, 1) make P symmetric.
     symmetric = {"covariance": [[15, 6, 0], [6, 18, 6], [0, 6, 21]], "observations": [[1, 2, 4]]}
     givens = [Given(**fair | {"mean": [0, 0]}), Given(**fair), Given(**symmetric)]
-    assert [part and part.name for part in unfair_parts(givens, parts, 0.01)] == ["scores", None, "P"]
+    assert [part and part.name for part in (unfair_part(given, parts, 0.01) for given in givens)] == [
+        "scores",
+        None,
+        "P",
+    ]
 
 
 def test_more_students_than_matrices():

@@ -14,7 +14,7 @@ from pcaquiz.generate.givens import draw_given
 from pcaquiz.generate.matrices import analysed, pool
 from pcaquiz.generate.spread import Spread
 from pcaquiz.parts import PARTS
-from pcaquiz.parts.checks import unfair_parts
+from pcaquiz.parts.checks import unfair_part
 from pcaquiz.pca.given import Given
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.spectrum import Array
@@ -35,7 +35,7 @@ def fair_problem(
             return None
         if msgspec.json.encode(given) in taken:
             continue
-        if (unfair := unfair_parts([given], exercise.parts, exercise.marking.tolerance)[0]) is None:
+        if (unfair := unfair_part(given, exercise.parts, exercise.marking.tolerance)) is None:
             return given
         if not unfair.needs:
             return None  # The fault is the matrix's own, so other means or observations would not mend it.

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from pcaquiz.errors import QuizError
-from pcaquiz.parts.checks import check_solvable, unfair_parts
+from pcaquiz.parts.checks import check_solvable, unfair_part
 from pcaquiz.pca.given import Given, check_given, rational
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.quiz.exercise import Exercise
@@ -29,10 +29,7 @@ def samples(exercise: Exercise, whole: Given, size: int, random: Random, held: I
             given = replace(whole, data=[rows[at] for at in sorted(random.sample(range(len(rows)), size))])
             if _contents(given) not in taken and _is_solvable(given, exercise) and _distinct_roots(given) >= roots:
                 usable.append(given)
-                if (
-                    len(usable) == _FAIR_TRIES
-                    or not unfair_parts([given], exercise.parts, exercise.marking.tolerance)[0]
-                ):
+                if len(usable) == _FAIR_TRIES or not unfair_part(given, exercise.parts, exercise.marking.tolerance):
                     break
         if not usable:
             raise QuizError(

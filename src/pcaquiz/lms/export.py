@@ -10,7 +10,6 @@ from typing import IO
 
 from markupsafe import Markup
 
-from pcaquiz.parts import PARTS, standard_value
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.render.blocks import Block, Figure, Grid, Heading, Paragraph
 from pcaquiz.render.formats import Renderer
@@ -40,24 +39,18 @@ def fields_of(views: list[View]) -> list[Field]:
     """Every box in reading order, with its value under the sign rule."""
     fields: list[Field] = []
     for view in views:
-        for name, points in view.problem.parts.items():
-            part = PARTS[name]
-            values = part.turned(standard_value(part, view.exact.numeric))
-            tolerances = part.turned(view.tolerances.of[name]).ravel().tolist()
+        for part, points in zip(view.parts, view.problem.parts.values(), strict=True):
+            values = part.turned(part.standard(view.numeric))
+            tolerances = part.turned(view.tolerances.of[part.name]).ravel().tolist()
             fields += map(Field, values.ravel().tolist(), tolerances, repeat(points), repeat(values.size))
     return fields
 
 
 def uniqueness_rules(views: list[View]) -> list[str]:
     """The rules that leave one right value for each box."""
-    rules = ["signs"]
-    if any(view.exact.numeric.spectrum.repeated for view in views):
-        rules.append("basis")
-    if any("angle" in view.problem.parts for view in views):
-        rules.append("angle")
-    if any(PARTS[name].is_share for view in views for name in view.problem.parts):
-        rules.append("shares")
-    return rules
+    rules = ["signs", "basis"] if any(view.numeric.spectrum.repeated for view in views) else ["signs"]
+    rules += [part.lms_rule for view in views for part in view.parts if part.lms_rule]
+    return list(dict.fromkeys(rules))
 
 
 def heading_of(key: Key) -> list[Block]:

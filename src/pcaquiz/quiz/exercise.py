@@ -11,10 +11,11 @@ from msgspec.structs import asdict, replace
 
 from pcaquiz.errors import QuizError, unknown
 from pcaquiz.files import about, decode, one_line, read_bytes
+from pcaquiz.parts import PARTS
 from pcaquiz.parts.checks import check_asked, check_solvable
 from pcaquiz.parts.mistakes import SHARES
-from pcaquiz.parts.tolerance import DEFAULT_TOLERANCE
-from pcaquiz.pca.given import Divisor, Given, as_text, check_given
+from pcaquiz.pca.given import Divisor, Given, Number, as_text, check_given
+from pcaquiz.pca.numeric import DEFAULT_TOLERANCE
 from pcaquiz.quiz.mathematics import faults_in
 from pcaquiz.words import Words, words_in
 
@@ -226,11 +227,12 @@ def _check_sample(given: Given, sample: int | None) -> None:
 
 
 def _check_recipe(recipe: Recipe, names: list[str]) -> None:
-    for name in names:
-        if name in ("mean", "covariance", "error_matrix") and recipe.source != "data":
-            raise QuizError(f"the part '{name}' needs a data table; put source = \"data\" under [generate]")
-    row: list[Any] = [1] * recipe.size
+    # The generator can supply whatever a part needs.
+    row: list[Number] = [1] * recipe.size
     check_asked(Given(data=[row], direction=row, z=row, u=row), names)
+    for name in names:
+        if PARTS[name].needs == "data" and recipe.source != "data":
+            raise QuizError(f"the part '{name}' needs a data table; put source = \"data\" under [generate]")
     if recipe.source == "repeated" and recipe.size != 3:
         raise QuizError('source = "repeated" needs size = 3')
     if not 1 <= recipe.components < recipe.size:
