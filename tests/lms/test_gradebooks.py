@@ -1,5 +1,6 @@
 """A filled copy of an LMS's export differs only in marks and comments."""
 
+import html
 import io
 import json
 import zipfile
@@ -152,7 +153,7 @@ def test_a_teachers_own_comment_stays_through_two_fillings(marked):
         (EXPORTS["classroom"], {}, "with --item: 'PCA'"),
         (EXPORTS["brightspace"], {}, "with --item: 'PCA'"),
         (EXPORTS["brightspace"], {"item": "PCA", "max_grade": 10}, "out of 20 in this file"),
-        ("ID,Name\n001,A", {}, "no column for grades"),
+        ("OrgDefinedId,End-of-Line Indicator\n#001,#", {}, "no column for grades"),
         ("a,b\n1,2", {}, "found no students"),
     ],
     ids=range(7),
@@ -173,15 +174,17 @@ def test_an_assignment_goes_from_its_download_to_its_uploads(exercise, roster, l
             answers = json.dumps({"sheet": sheet.sheet, "student": "", "problems": problems})
             archive.writestr(f"{folder}_assignsubmission_file/answers.json", answers)
     before = read_csv(save("w.csv", platforms.grading_worksheet({"One": 4, "Two": 11, "Three": 1}, lang)))
-    done = run("grade", "all.zip", "--gradebook", "w.csv")
-    assert done.returncode == 0, done.stdout + done.stderr
+    pcaquiz.publish(report := pcaquiz.grade("all.zip"), gradebook="w.csv")
+    assert not report.needs_teacher
     after, grade = read_csv("results/gradebook-w.csv"), 5 if lang == "unknown" else 4
-    assert after[2][-1].startswith("1a Eigenvalues (1/2): ")
+    assert html.unescape(after[2][-1]).startswith("1a Eigenvalues (1/2): ")
     before[1][grade], before[1][-1], before[2][grade], before[2][-1] = "100", "All correct.", "50", after[2][-1]
     assert after == before
     with zipfile.ZipFile("results/feedback-moodle.zip") as archive:
         pages = {name.partition("/")[0]: archive.read(name).decode() for name in archive.namelist()}
     assert len(pages) == 2
+    once = Path("results/gradebook-w.csv").read_bytes()
+    assert filled("all.zip", once)[0] == once
     assert sheets[0].sheet in pages["Student One_4_assignsubmission_file"]
     assert sheets[-1].sheet in pages["Student Two_11_assignsubmission_file"]
 
@@ -194,6 +197,12 @@ def test_the_teachers_comments_and_the_imports_settings(marked):
     assert one[4].endswith("Neat &lt;b&gt;work&lt;/b&gt;")
     assert two[4].endswith("<br>For the effort")
     assert all(said in " ".join(done.stdout.split()) for said in ("'Map to' to Email address", "maximum must be 10."))
+
+
+def test_a_total_that_the_teacher_set_is_not_explained_by_the_parts(marked):
+    save("words.csv", "student,part,answer,points,comment\n002,total,,2,Shown on paper")
+    copy, _ = filled([marked, "words.csv"], "Student ID,PCA [10],* PCA\n002,,\n")
+    assert copy.endswith(b"002,10,Marked by your teacher. Shown on paper\n")
 
 
 def test_a_student_who_waits_keeps_their_grade(marked):

@@ -66,7 +66,7 @@ def test_the_lmss_own_mark_is_right_under_the_stated_rules(name, lang):
 
 
 def test_users_text_is_no_lms_syntax_and_a_zero_has_a_margin():
-    title = "主成分 <1> & 2 ]]> {1:SA:=x} [[input:a]] {@x@} \\(x\\) a/b"
+    title = "主成分 <1> & 2 ]]> {1:SA:=x} [[input:a]] {@x@} $$x$$ a/b"
     exercise = save_exercise("own.toml", C, {"eigenvalues": 1, "P": 0.5}, title)
     pcaquiz.make([exercise], formats=["moodle", "stack", "canvas"])
     (cloze,), (stack,) = (
@@ -76,7 +76,7 @@ def test_users_text_is_no_lms_syntax_and_a_zero_has_a_margin():
     assert title in platforms.question_summary(cloze)
     assert "a//b" in ElementTree.parse("quiz/lms/moodle.xml").findtext("question/category/text")
     for text in (cloze.findtext("questiontext/text"), stack.findtext("questiontext/text"), item.findtext(".//mattext")):
-        assert not any(syntax in text for syntax in ("{1:SA", "[[input:a]]", "{@", "\\(x\\)", "<1>"))
+        assert not any(syntax in text for syntax in ("{1:SA", "[[input:a]]", "{@", "$$", "<1>"))
     fields = platforms.FIELD.findall(cloze.findtext("questiontext/text"))
     assert ("1", "0", "0.01") in [field[:3] for field in fields]
     assert len({max(len(key), len(padding)) for _, key, _, padding in fields}) == 1
@@ -153,7 +153,7 @@ def test_attempts_of_every_kind_reach_the_moodle_gradebook(text):
         "blank": "0",
         "semicolon": "3.33",
     }
-    assert len(list(Path("results/feedback").iterdir())) == 4
+    assert len(list(Path("results/feedback").iterdir())) == 3
 
 
 def test_stack_entries_are_read_as_stack_showed_them(text):

@@ -150,4 +150,6 @@ def _matched(results: list[Result], export: Export) -> tuple[list[_Match], list[
 def _is_someone_else(ours: dict[str, str], theirs: dict[str, str]) -> bool:
     """Whether two people of one name have different ids of one kind."""
     ours, theirs = ({"number": ids["id"]} | ids if "id" in ids else ids for ids in (ours, theirs))
-    return any(loose(ours[kind]) != loose(theirs[kind]) for kind in ours.keys() & theirs.keys() - {"participant"})
+    # A form calls an address a username, and each Assignment has its own participant numbers.
+    kinds = (ours.keys() & theirs.keys()) - {"participant", "login" if "@" in ours.get("login", "") else ""}
+    return any(loose(ours[kind]) != loose(theirs[kind]) for kind in kinds)

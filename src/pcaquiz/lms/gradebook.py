@@ -83,7 +83,8 @@ def _import_file(
     # A participant number means something only to its own Assignment.
     results = [r for r in report.counted if r.student not in (None, r.ids.get("participant"))]
     content, steps = IMPORT_FILES[lms](report, results, item, maximum)
-    advice = [f"{folder / name} has grades out of {maximum:g}; --max-grade sets another maximum.", *steps]
+    advice = [f"{folder / name} has grades out of {maximum:g}; --max-grade sets another maximum."]
+    advice += steps if results else []
     if nameless := len(report.counted) - len(results):
         advice.append(f"{nameless} marked sheets give no student id, and are not in the gradebook file.")
     if any("participant" in result.ids for result in report.counted):

@@ -109,6 +109,12 @@ def _states_maxima(row: Row, people: dict[str, int]) -> bool:
     return plain(row[0]) in ("pointspossible", "points")
 
 
+def _is_text(rows: list[tuple[int, Row]], at: int) -> bool:
+    """Whether a column holds words, such as a course's name, which no mark should replace."""
+    cells = [row[at] for _, row in rows if row[at] not in ("", "-")]
+    return bool(cells) and not any(re.search(r"\d", cell) for cell in cells)
+
+
 def recognized(table: Table) -> Export | None:
     """The table as a gradebook, or None if it lists no students."""
     if sheet := grading_worksheet(table):
@@ -124,6 +130,6 @@ def recognized(table: Table) -> Export | None:
     items = [
         replace(item, maximum=maxima[item.at]) if re.fullmatch(_NUMBER, maxima[item.at]) else item
         for item in layout.items(header)
-        if item.at not in people.values()
+        if item.at not in people.values() and not (layout is _OTHER_TABLE and _is_text(rows, item.at))
     ]
     return Export(layout, table, header, rows, people, items)

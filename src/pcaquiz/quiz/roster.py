@@ -76,10 +76,6 @@ def load_roster(path: Path, encoding: str | None = None) -> Roster:
     return roster
 
 
-def read_roster(path: Path) -> list[Person]:
-    return load_roster(path).people
-
-
 def _encoding(data: bytes, named: str | None) -> str | None:
     """The encoding of a roster that is text, and None for a workbook."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
