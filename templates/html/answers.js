@@ -9,7 +9,7 @@ const say = (key, values) => messages[key].replace(/%\((\w+)\)s/g, (_, name) => 
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 const blank = document.getElementById("blank").textContent;
-const { sheet: code, problems } = JSON.parse(blank);
+const code = JSON.parse(blank).sheet;
 const message = document.getElementById("status");
 const saveButton = document.getElementById("save");
 // The boxes, and on a sheet with no name the lines for one.
@@ -109,7 +109,9 @@ function answersFile() {
 // A part as the sheet labels it, such as 1b.
 function partLabel(box) {
   const [index, part] = box.name.split(".");
-  return Number(index) + 1 + String.fromCharCode(97 + Object.keys(problems[index]).indexOf(part));
+  const inProblem = boxes.filter((other) => other.name.startsWith(`${index}.`));
+  const parts = [...new Set(inProblem.map((other) => other.name.split(".")[1]))];
+  return `${Number(index) + 1}${String.fromCharCode(97 + parts.indexOf(part))}`;
 }
 
 // A sentence that counts some boxes, with a link to the first of them in each part.

@@ -15,6 +15,7 @@ from pypdf import PdfReader
 
 import pcaquiz
 from pcaquiz.parts import PARTS
+from pcaquiz.quiz.key import part_label
 from pcaquiz.reading.answer import read_answer
 
 LONG = "-5*sqrt(754)/26"
@@ -93,7 +94,7 @@ def test_fill_in_by_keyboard_on_a_phone_reload_save_and_grade(phone):
 
 
 def test_a_box_shows_its_value_or_a_warning_and_saving_points_to_it(phone):
-    made("cov-2x2", roster=save_roster(1))
+    sheet = made("cov-2x2", roster=save_roster(1))
     page, downloads = opened(phone), []
     page.on("download", lambda download: downloads.append(download))
     first = box(page, "0.eigenvalues.0")
@@ -108,7 +109,8 @@ def test_a_box_shows_its_value_or_a_warning_and_saving_points_to_it(phone):
 
     page.click("#save")
     empty = page.locator("textarea").count() - 1
-    assert re.search(rf"Not saved yet\. Boxes to check: 1, in 1\w Empty boxes: {empty}, in", page.inner_text("#status"))
+    label = part_label(sheet, 0, "eigenvalues")
+    assert f"Not saved yet. Boxes to check: 1, in {label} Empty boxes: {empty}, in 1a 1b" in page.inner_text("#status")
     page.locator("#status a").first.click()
     assert (page.evaluate("document.activeElement.name"), downloads) == ("0.eigenvalues.0", [])
     assert json.loads(saved(page).read_text("utf-8"))["problems"][0]["eigenvalues"] == ["1/2√2", ""]

@@ -132,7 +132,7 @@ def _sections(lines: list[str], sheet: Sheet, words: Words) -> dict[Place, _Sect
     for at, line in enumerate(lines):
         if at in headings:
             section, table = sections[place] if (place := headings[at]) else _Section(), None
-        elif len(cells := _cells(line)) < 2 and not line.startswith("|"):
+        elif len(cells := _cells(line)) < 2 and not (table and "|" in line):
             section.notes.append(line)
             table = None
         elif table is None:
