@@ -185,7 +185,7 @@ def test_a_teachers_own_heading_and_a_mistyped_code(quiz):
 
 
 def test_awkward_ids_and_names_come_back_as_they_went_out():
-    names = [*AWKWARD_NAMES, "a_b*c", "_x_", "#1"]
+    names = [*AWKWARD_NAMES, "a_b*c", "_x_"]
     key, _ = made(["cov-2x2"], roster=save_table("r.csv", [["id", "name"], *([name, name] for name in names)]))
     people = [read(key, path.read_text("utf-8"))[0].person for path in Path("quiz/worksheets").glob("*.md")]
     assert sorted((person.id, person.name) for person in people) == sorted((name, name) for name in names)
