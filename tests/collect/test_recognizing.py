@@ -137,6 +137,21 @@ def test_forms_in_any_language(key, header, row, suffix):
     assert read(key, path).submissions[0].finished == NOON
 
 
+@pytest.mark.parametrize("name", ["sheet.md", "SHEET.MD", "sheet.md.txt"])
+def test_a_markdown_sheet_under_the_names_that_editors_give_it(key, name):
+    sheet = min(Path("quiz/worksheets").glob("*.md"))
+    assert [s.code for s in read(key, save(name, sheet.read_bytes())).submissions] == [key.sheets[0].sheet]
+
+
+def test_a_scan_past_the_limit_for_other_files_reaches_its_reader(key, monkeypatch):
+    heads = []
+    monkeypatch.setattr("pcaquiz.scan.reader.Scans.read", lambda self, source, file: heads.append(file.read(5)))
+    for name, size in (("stack", 200_000_001), ("huge.pdf", 2_000_000_001)):
+        os.truncate(save(name, b"%PDF-1.4"), size)
+    inbox = read(key, "stack", "huge.pdf")
+    assert (heads, ["2 GB" in notice.reason for notice in inbox.rejected]) == ([b"%PDF-"], [True])
+
+
 def test_a_workbooks_carriage_return(key):
     assert points(save_table("a.xlsx", [["ID", "1a"], ["001", "10_x000D_\n5"]])) == {"001": 2}
 

@@ -57,7 +57,8 @@ class Source:
         self.file.seek(0)
         start = self.file.read(_IN_MEMORY)
         digest = hashlib.sha256()
-        while chunk := self.file.read(_IN_MEMORY):
+        # What is past every limit is refused unread.
+        while self.size <= MAX_SCAN_BYTES and (chunk := self.file.read(_IN_MEMORY)):
             digest.update(chunk)
         return start + digest.digest() if self.size > _IN_MEMORY else start
 

@@ -8,6 +8,7 @@ from pcaquiz.collect.adjustments import is_adjustments, read_adjustments
 from pcaquiz.collect.answer_table import AnswerTables, blank_table
 from pcaquiz.collect.inbox import Inbox
 from pcaquiz.collect.json_answers import is_json, is_key, read_json
+from pcaquiz.collect.markdown_answers import is_worksheet, read_markdown
 from pcaquiz.collect.sources import MAX_SCAN_BYTES, Source, sources
 from pcaquiz.errors import Fault
 from pcaquiz.files import decode
@@ -16,8 +17,9 @@ from pcaquiz.quiz.handouts import submitter
 from pcaquiz.scan.reader import Scans
 from pcaquiz.tables import Row, Table, read_tables
 
-_DOCUMENTS = (".md", ".html", ".htm", ".tex", ".svg", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx")
+_DOCUMENTS = (".html", ".htm", ".tex", ".svg", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx")
 _SCANS = {".pdf": b"%PDF-", ".png": b"\x89PNG", ".jpg": b"\xff\xd8\xff", ".jpeg": b"\xff\xd8\xff"}
+_MARKDOWN = (".md", ".markdown")
 _OTHER_PICTURES = (".heic", ".heif", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 
 
@@ -63,7 +65,12 @@ class Readers:
         elif is_json(name, head):
             read_json(name, decode(source.read()), self.inbox)
         else:
-            self._read_tables(name, source.read())
+            data = source.read()
+            # An editor may save sheet.md as sheet.md.txt.
+            if suffix in _MARKDOWN or (suffix == ".txt" and is_worksheet(decode(data))):
+                read_markdown(name, decode(data), self.inbox)
+            else:
+                self._read_tables(name, data)
 
     def _read_tables(self, name: str, data: bytes) -> None:
         # The blank table lies in the quiz's folder, whether or not anyone uses it.
