@@ -28,7 +28,7 @@ def right_answers(sheet, rng):
     """Each box's name, and its text to three decimal places."""
     texts = {}
     for index, problem in enumerate(sheet.problems):
-        for part, value in student.answers(problem, rng).items():
+        for part, value in student.answers(problem, np.random.default_rng(rng.getrandbits(32))).items():
             for at, number in np.ndenumerate(value):
                 texts[".".join(map(str, (index, part, *at)))] = f"{round(number, 3) + 0:.3f}".removesuffix(".000")
     return texts
@@ -37,7 +37,7 @@ def right_answers(sheet, rng):
 def is_close(text, right):
     """Within the default tolerance."""
     try:
-        return abs(float(text) - float(right)) <= 0.01 * max(1, abs(float(right)))
+        return abs(float(text) - float(right)) <= 0.01001
     except ValueError:
         return False
 

@@ -188,9 +188,3 @@ class Renderer:
     def html(self, document: Document, blank: object = None) -> str:
         """With `blank`, an empty answers file, the page can be filled in and saved."""
         return self.page("html", [document], blank=blank)
-
-    def markdown(self, document: Document, stem: str | None) -> dict[str, str]:
-        return self.files("md", document, stem) if stem else {"": self.page("md", [document])}
-
-    def tex(self, documents: list[Document]) -> str:
-        return self.page("tex", documents)

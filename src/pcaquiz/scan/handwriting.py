@@ -1,5 +1,6 @@
 """Reading a line of handwriting with PP-OCRv6. The model is never told what answer to expect."""
 
+import re
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -24,8 +25,12 @@ CLASSES = {"": [0, 18709], "-": [13, 698, 699, 946, 2094], ".": [14, 12, 115], "
 _SYMBOLS = list(CLASSES)
 _HEIGHT = 48
 # The writing's height in the picture that the model sees, and how much it is widened.
-VIEWS = [(32, 1.0), (26, 1.3), (38, 0.85)]
-SURE = 0.98
+_VIEWS = [(32, 1.0), (40, 0.85), (28, 1.3)]
+_SURE = 0.99
+# A slash that stands after a point, or lacks a number on one side.
+_NO_FRACTION = re.compile(r"\..*/|(?<!\d)/|/(?![-\d])")
+# The last digit of three decimals. Doubt about it alone is no reason to ask the teacher.
+_LAST_DECIMAL = re.compile(r"(?<=\.\d\d)\d$")
 
 
 class Reading(NamedTuple):
@@ -55,26 +60,32 @@ class Handwriting:
     def read(self, line: Darkness) -> Reading:
         """An unsure reading is tried at other sizes, and the text that they make likeliest together wins."""
         seen: list[NDArray[np.float64]] = []
-        for height, widening in VIEWS:
+        for height, widening in _VIEWS:
             seen.append(self._probabilities(line, height, widening))
             readings = [
                 Reading(text, float(np.mean([_likelihood(text, steps) for steps in seen])))
                 for text in dict.fromkeys(map(_likeliest, seen))
             ]
             best = max(readings, key=lambda reading: reading.confidence)
-            if best.confidence > SURE:
+            if best.confidence > _SURE:
                 break
         return best
 
     def _probabilities(self, line: Darkness, height: int, widening: float) -> NDArray[np.float64]:
         """Each symbol's probability, at each step from left to right."""
         width = min(max(round(line.shape[1] * widening * height / line.shape[0]), 1), 10 * _HEIGHT)
-        writing = cv2.resize(line, (width, height), interpolation=cv2.INTER_AREA)
+        # Squaring thins the strokes, so that small loops stay open.
+        writing = cv2.resize(line**2, (width, height), interpolation=cv2.INTER_AREA)
         above = (_HEIGHT - height) // 2
         picture = 1 - 2 * np.pad(writing, [(above, _HEIGHT - height - above), (8, 8 + -width % 8)])
         (output,) = self.session.run(None, {self.session.get_inputs()[0].name: np.tile(picture, (1, 3, 1, 1))})
         ours = np.stack([output[0][:, numbers].sum(axis=1) for numbers in CLASSES.values()], axis=1) + 1e-12
-        return np.asarray(ours / ours.sum(axis=1, keepdims=True), np.float64)
+        steps = np.asarray(ours / ours.sum(axis=1, keepdims=True), np.float64)
+        if _NO_FRACTION.search(_likeliest(steps)):
+            # What looks like a slash where no fraction can be is a slanting 1.
+            steps[:, _SYMBOLS.index("1")] += steps[:, _SYMBOLS.index("/")]
+            steps[:, _SYMBOLS.index("/")] = 0
+        return steps
 
 
 def _likeliest(steps: NDArray[np.float64]) -> str:
@@ -85,6 +96,9 @@ def _likelihood(text: str, steps: NDArray[np.float64]) -> float:
     """The sum over every way to spread the text over the steps, with gaps: the forward algorithm of CTC."""
     states = np.zeros(2 * len(text) + 1, int)
     states[1::2] = [_SYMBOLS.index(symbol) for symbol in text]
+    if _LAST_DECIMAL.search(text):
+        any_digit = steps[:, _SYMBOLS.index("0") :].sum(axis=1)
+        steps, states[-2] = np.column_stack([steps, any_digit]), len(_SYMBOLS)
     # A gap may be skipped, except between two equal symbols.
     may_skip = states[2:] != states[:-2]
     chance = np.eye(len(states))[0]
@@ -93,7 +107,7 @@ def _likelihood(text: str, steps: NDArray[np.float64]) -> float:
         arriving[1:] += chance[:-1]
         arriving[2:] += chance[:-2] * may_skip
         chance = arriving * step[states]
-    return float(chance[-2:].sum())
+    return min(float(chance[-2:].sum()), 1)
 
 
 def _model_file(model: Path | None) -> Path:

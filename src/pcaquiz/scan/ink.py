@@ -133,4 +133,4 @@ def png_of(darkness: Darkness) -> bytes:
     """A small picture for the report, in which faint pencil is darkened."""
     small = cv2.resize(darkness, None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA)
     shades = np.round(7 * np.clip((small - np.median(small) - 0.02) / 0.6, 0, 1) ** 0.7 - 0.2).clip(0, 7)
-    return cv2.imencode(".png", (255 - 36 * shades).astype(np.uint8), [cv2.IMWRITE_PNG_COMPRESSION, 9])[1].tobytes()
+    return cv2.imencode(".png", (255 - 36 * shades).astype(np.uint8), [cv2.IMWRITE_PNG_COMPRESSION, 6])[1].tobytes()

@@ -16,7 +16,8 @@ from pcaquiz.scan.handwriting import Reading
 from pcaquiz.scan.ink import Ink, ink_in, png_of
 from pcaquiz.scan.page import MM, Darkness, Page
 
-LEAST_CONFIDENCE = 0.7
+# Set with tests/benchmarks/scans.py --tuning: the most that lets 95% of right answers settle, with some to spare.
+_LEAST_CONFIDENCE = 0.5
 
 
 class _Box(NamedTuple):
@@ -76,7 +77,7 @@ def _judged(ink: Ink, page: Page, read: Callable[[Darkness], Reading]) -> tuple[
     # The model passes over what it has no symbol for, so the text must account for all of the ink.
     is_whole = ink.tall_shapes <= len(text.strip("-").replace(".", "")) and ink.starts_with_dash == text.startswith("-")
     is_plain = ink.is_one_line and not ink.is_outside_too
-    return text or "?", bool(text) and is_whole and is_plain and confidence >= LEAST_CONFIDENCE
+    return text or "?", bool(text) and is_whole and is_plain and confidence >= _LEAST_CONFIDENCE
 
 
 def _read_id(page: Page, scan: ScannedPage, read: Callable[[Darkness], Reading]) -> tuple[Darkness, Person]:
