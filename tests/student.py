@@ -9,10 +9,11 @@ def numbers(value):
     return np.vectorize(lambda x: float(Fraction(str(x))))(np.array(value, dtype=object))
 
 
-def work(given, rng, decimals=None, slips=None, first_positive=False):
+def work(given, rng, decimals=None, slips=None, first_positive=False, by_rows=False):
     """Every part's answer. Each step is rounded to `decimals` and passed through its slip, then carried on.
 
     A slip takes the right value and the work so far. Signs, and a repeated eigenvalue's basis, are random.
+    With `by_rows`, the vector for a wrong eigenvalue solves all rows but the last, as it does by hand.
     """
     done = {}
 
@@ -43,7 +44,7 @@ def work(given, rng, decimals=None, slips=None, first_positive=False):
         step("variance_along", p @ keep(sigma @ p))
     if given.data:
         step("error_matrix", m * (np.trace(sigma) * np.eye(d) - sigma))
-    step("characteristic", np.poly(sigma))
+    polynomial = step("characteristic", np.poly(sigma))
     values, vectors = np.linalg.eigh(sigma)
     values, vectors = values[::-1], vectors[:, ::-1].copy()
     for k in range(d - 1):
@@ -52,8 +53,14 @@ def work(given, rng, decimals=None, slips=None, first_positive=False):
             vectors[:, k : k + 2] = vectors[:, k : k + 2] @ [[np.cos(t), -np.sin(t)], [np.sin(t), np.cos(t)]]
     leading = [column[abs(column) > 1e-9][0] for column in vectors.T]
     vectors = vectors * (np.sign(leading) if first_positive else rng.choice([-1, 1], d))
-    values = step("eigenvalues", values)
-    vectors = vectors[:, np.argsort(np.argsort(-values, kind="stable"))]
+    true = values
+    values = step(
+        "eigenvalues", np.sort(np.roots(polynomial).real)[::-1] if "characteristic" in (slips or {}) else true
+    )
+    order = np.argsort(np.argsort(-values, kind="stable"))
+    vectors = vectors[:, order]
+    for k in np.flatnonzero(abs(values - true[order]) > 0.01) if by_rows else ():
+        vectors[:, k] = np.linalg.svd((sigma - values[k] * np.eye(d))[:-1])[2][-1]
     P = step("P", step("eigenvectors", vectors.T).T)
     roots = done["roots"] = keep(np.sqrt(abs(values)))
     step("angle", np.degrees(np.arctan2(P[1, 0], P[0, 0])))
@@ -150,6 +157,8 @@ MISTAKES = [
     ("entry_sign", "basis", "P", {"P": lambda P, w: _negate_one_entry(P.T, w).T}),
     ("zero_vector", "why", "eigenvectors", {"eigenvectors": lambda v, _: v * (np.arange(len(v)) > 0)[:, None]}),
     ("diagonal_entries", "cov", "eigenvalues", {"eigenvalues": lambda _, w: -np.sort(-np.diag(w["sigma"]))}),
+    ("deviations_as_eigenvalues", "cov", "eigenvalues", {"eigenvalues": lambda values, _: np.sqrt(values)}),
+    ("shares_as_eigenvalues", "cov", "eigenvalues", {"eigenvalues": lambda values, _: values / values.sum()}),
     ("wrong_matrix", "corr", "eigenvalues", {"sigma": lambda _, w: w["covariance"]}),
     ("wrong_matrix", "corr", "correlation", {"correlation": lambda _, w: w["covariance"]}),
     ("wrong_matrix", "cov", "eigenvalues", {"sigma": lambda _, w: w["correlation"]}),

@@ -74,7 +74,7 @@ def test_checks_use_the_students_own_numbers():
     assert "add up to 9, but the trace is 6" in said(DATA, covariance=[[3, 1], [1, 3]], eigenvalues=[6, 3])
     assert "keeps lengths" in said(A, P=P, scores=[[0, 5], [-5, 1]])
     assert "keeps lengths" not in said(A, P=[[2, 1], [-1, 2]], scores=[[0, 5], [-5, 1]])
-    assert "entry (2, 1) blank" in said(DATA, covariance=[[2.5, 1.5], ["", 2.5]])
+    assert "entry (1, 2) blank" in said(DATA, covariance=[[2.5, ""], ["", 2.5]])
 
 
 @pytest.mark.parametrize("filler", ["zeros", "identity"])
@@ -121,7 +121,7 @@ def test_free_signs_are_chosen_once_for_a_whole_point():
 def test_follow_through_along_the_whole_chain():
     problem = problems("data-3x3", 60)[0]
     problem = type(problem)("", Given(data=problem.given.data, z=[1, 2, -1], u=[2, 1, 1], direction=[1, 2, 2]),
-                            dict.fromkeys(set(PARTS) - {"angle"}, 1))  # fmt: skip
+                            dict.fromkeys([name for name, part in PARTS.items() if 3 in part.sizes], 1))  # fmt: skip
     slips = {"mean": lambda mean, _: mean + np.array([2, 0, -1])}
     marks = marks_of(problem, student.answers(problem, np.random.default_rng(0), decimals=3, slips=slips))
     assert outcome(marks.pop("mean")) == ("partial", 0.333, None)
@@ -147,7 +147,7 @@ def test_the_true_answer_is_right_whatever_came_before():
         {"P": [[1, 1], [1, 1]], "scores": [[3, 3], [-1, -1]]},
         {"P": [[0.001, 0.002], [0.002, -0.001]], "scores": [[0.005, 0], [0, -0.005]]},
         {"eigenvalues": [7, 7], "explained": [0.5, 0.5]},
-        {"eigenvalues": [12, 3], "score_covariance": [[12, 0], [0, 3]]},
+        {"eigenvalues": [12, 4], "score_covariance": [[12, 0], [0, 4]]},
         {"eigenvectors": [[0.6, 0.8], [0.8, -0.6]], "P": [[0.6, 0.8], [0.8, -0.6]]},
     ],
 )
@@ -157,7 +157,7 @@ def test_a_trivial_or_copied_step_earns_nothing(answers):
 
 def test_a_diagonal_covariance_makes_no_free_eigenvalues():
     assert last(DATA, covariance=[[3, 0], [0, 2]], eigenvalues=[3, 2]) == WRONG
-    assert last(DATA, covariance=[[3, 1], [1, 3]], eigenvalues=[4, 2]) == FOLLOWED
+    assert last(DATA, covariance=[[2.5, 1], [1, 2.5]], eigenvalues=[3.5, 1.5]) == FOLLOWED
 
 
 def test_one_vector_typed_twice_earns_once():
@@ -213,7 +213,7 @@ def test_the_polynomial_of_large_and_nearly_singular_data():
     # Trace 2·10⁹ + 1, determinant 10⁹.
     large = {"covariance": [[10**9 + 1, 10**9], [10**9, 10**9]]}
     assert last(large, characteristic=[1, -2_000_000_001, 10**9]) == CORRECT
-    assert last(large, characteristic=[1, -2_000_000_000, 10**9])[1] == 0.5
+    assert last(large, characteristic=[1, -2_000_000_001, 0])[1] == 0.5
 
 
 def test_an_exercise_can_change_the_rules():
@@ -304,7 +304,8 @@ def test_no_answer_earns_more_than_its_points_or_less_than_nothing(problem, data
         shaped = st.lists(ENTRIES, min_size=int(np.prod(shape)), max_size=int(np.prod(shape)))
         answers[name] = data.draw(JUNK | shaped.map(lambda x, shape=shape: np.array(x, object).reshape(shape).tolist()))
     for found in marks_of(problem, answers, data.draw(st.sampled_from(["en", "ja"]))).values():
-        status, points, most, _, feedback = astuple(found)
+        status, points, most, _, feedback, *_ = astuple(found)
         assert 0 <= points <= most
         assert (points == most) == found.is_full
         assert bool(feedback) == (status not in ("correct", "blank"))
+        assert all(found.boxes) == found.is_full

@@ -71,8 +71,8 @@ def test_each_mistake_is_named_and_charged_once(code, family, part, slips):
     assert once >= 0.99 * tried
 
 
-def test_every_diagnosis_is_simulated():
-    assert {code for code, *_ in student.MISTAKES} == set(SHARES)
+def test_every_diagnosis_that_a_bundled_exercise_can_show_is_simulated():
+    assert {code for code, *_ in student.MISTAKES} == set(SHARES) - {"mixed_divisors"}
 
 
 @pytest.mark.parametrize("style", student.STYLES)

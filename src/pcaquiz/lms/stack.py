@@ -12,6 +12,7 @@ from pcaquiz.lms.layout import stack_input
 from pcaquiz.lms.maxima import matrix, variable
 from pcaquiz.parts import PARTS, Part, Shape, in_working_order
 from pcaquiz.parts.base import Split, components
+from pcaquiz.parts.tolerance import counts_figures
 from pcaquiz.quiz.key import Sheet
 from pcaquiz.render.blocks import Grid
 from pcaquiz.render.formats import Renderer
@@ -63,9 +64,12 @@ def _marking(sheet: Sheet, index: int, view: View, part: Part) -> Iterator[str]:
     else:
         yield f"pq_gaps : {gaps};"
 
+    is_own = counts_figures(view.exercise.generate is None, view.numeric)
+    allowed = f"pq_figures(pq_a, {matrix(tolerance)})" if is_own else matrix(tolerance)
+
     def share(split: Split) -> str:
         groups = [(np.flatnonzero(row) + 1).tolist() for row in components(split, tolerance.shape)]
-        return f"pq_score(pq_a, pq_gaps, {matrix(tolerance)}, {groups})"
+        return f"pq_score(pq_a, pq_gaps, {allowed}, {groups})"
 
     score = f"max({share(part.split)}, min({share('row')}, 1 - 1/{view.d}))" if part.row_credit else share(part.split)
     yield f"pq_mark : if pq_is_numeric({stack_input(sheet, index, part.name)}) then {score} else 0;"

@@ -1,104 +1,113 @@
 """A verdict in words, with the student's own numbers."""
 
-import math
 from collections.abc import Callable, Iterator
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from pcaquiz.files import one_line
-from pcaquiz.marking.verdict import Verdict
+from pcaquiz.marking.verdict import Finding, Verdict
 from pcaquiz.marking.work import Work
-from pcaquiz.parts.base import Check, components
-from pcaquiz.pca.spectrum import Mask
+from pcaquiz.parts.base import Check
+from pcaquiz.pca.spectrum import Array, Mask
 from pcaquiz.words import Words
 
+_MOST_SHOWN = 6
+_MOST_FAULTS = 20
 
-def show(value: Any) -> str:
+
+def show(value: float | Array) -> str:
     """Numbers as a student would write them."""
     if not isinstance(value, np.ndarray) or not value.ndim:
         x = float(value)
         text = f"{x:.3g}" if 1e-9 < abs(x) < 0.01 or abs(x) > 1e12 else f"{x:.3f}".rstrip("0").rstrip(".")
         return {"nan": "?", "-0": "0"}.get(text, text)
-    if len(value) > 6:
-        return f"{show(value[:6])[:-1]}, …)"
-    return f"({', '.join(map(show, value.tolist()))})"
+    shown = [*map(show, value[:_MOST_SHOWN].tolist()), *["…"] * (len(value) > _MOST_SHOWN)]
+    return f"({', '.join(shown)})"
 
 
-def feedback(verdict: Verdict, work: Work, words: Words) -> str:
-    if verdict.status in ("correct", "blank"):
-        return ""
-    with np.errstate(all="ignore"):
-        return words("language.space").join(dict.fromkeys(_sentences(verdict, work, words)))
+@dataclass
+class Feedback:
+    verdict: Verdict
+    work: Work
+    # The entries that are not what they should be.
+    off: Mask
+    words: Words
+    # What the sheet calls the matrix that it analyses.
+    matrix: str
 
+    def __str__(self) -> str:
+        return self.words("language.space").join(dict.fromkeys(self._sentences()))
 
-def _sentences(verdict: Verdict, work: Work, words: Words) -> Iterator[str]:
-    for text, fault in verdict.answer.faults[:3]:
-        yield words("feedback.unreadable", text=one_line(text[:60]), cause=fault.say(words))
-    wrong = verdict.test.answered & ~verdict.right & ~verdict.followed & ~verdict.copied
-    for code, at in verdict.mistakes:
-        wrong = wrong & ~at
-        yield _about(verdict, work, at, words, words.either(f"mistake.{code}", verdict.part.name))
-    if wrong.any():
-        yield _about(verdict, work, wrong, words, "feedback.wrong")
-        own = (work.own or [work.truth])[0]
-        check = (
-            Check("rounding", {})
-            if _is_only_coarse(work, verdict)
-            else verdict.part.failed_check(verdict.test.values, int(wrong.argmax()), own)
+    def _sentences(self) -> Iterator[str]:
+        verdict, words, test = self.verdict, self.words, self.verdict.test
+        for text, fault in test.answer.faults[:_MOST_FAULTS]:
+            yield words("feedback.unreadable", text=one_line(text[:60]), cause=fault.say(words))
+        if verdict.open.any():
+            yield self._about(verdict.open, "feedback.wrong")
+            if check := self._failed_check():
+                yield words(f"check.{check.key}", S=self.matrix, **{k: show(x) for k, x in check.numbers.items()})
+            yield words(f"how.{verdict.part.name}", S=self.matrix)
+        # What cost marks comes before what did not.
+        for finding in sorted(verdict.findings, key=lambda finding: bool(verdict.full[finding.at].all())):
+            yield self._finding(finding)
+        if not test.answered.all() and not test.answer.faults:
+            yield self._about(~test.answered, "feedback.incomplete")
+
+    def _finding(self, finding: Finding) -> str:
+        words, (kind, at, codes) = self.words, finding
+        names = words.join([words("feedback.named", name=words(f"diagnosis.{code}")) for code in codes])
+        if kind != "mistake":
+            return self._about(at, f"feedback.{kind}", mistakes=names)
+        if len(codes) > 1:
+            return self._about(at, "feedback.two-mistakes", mistakes=names)
+        return self._about(at, words.either(f"mistake.{codes[0]}", self.verdict.part.name))
+
+    def _failed_check(self) -> Check | None:
+        part, values = self.verdict.part, self.verdict.test.values
+        true = abs(part.standard(self.work.truth))
+        if (abs(abs(values) - true.round(1)) < 1e-9).all() and (abs(abs(values) - true) > 0.01).any():
+            return Check("rounding", {})
+        return part.failed_check(values, int(self.verdict.open.argmax()), self.work.own)
+
+    def _about(self, at: Mask, key: str, **known: str) -> str:
+        """A message about the components `at`. Only the facts that it mentions are worked out."""
+        words, truth = self.words, self.work.truth
+        groups = list(self.verdict.test.member[at][:_MOST_SHOWN])
+        yours = [self._entries(group) for group in groups]
+        matrices = ["feedback.covariance", "feedback.correlation"]
+        facts: dict[str, Callable[[], object]] = {
+            "which": lambda: words.join(list(dict.fromkeys(self._place(group, at) for group in groups))),
+            "yours": lambda: words("language.comma").join(map(show, yours)),
+            "length": lambda: words.join(list(dict.fromkeys(show(float(np.linalg.norm(x))) for x in yours))),
+            "mean": lambda: show(truth.mean),
+            "n": lambda: len(truth.given.data),
+            "m": lambda: truth.given.m,
+            "matrix": lambda: words(matrices[truth.standardize]),
+            "other": lambda: words(matrices[not truth.standardize]),
+        }
+        mentioned = {name: fact() for name, fact in facts.items() if f"%({name})" in words.messages[key]}
+        return words(key, S=self.matrix, **known, **mentioned)
+
+    def _cell(self, group: Mask) -> int:
+        """The entry that stands for a component: one that is off, or else its first that is no leading 1."""
+        cells = group.nonzero()[0].tolist()
+        return int(next((cell for cell in cells if self.off.flat[cell]), cells[len(cells) > 1]))
+
+    def _entries(self, group: Mask) -> Array:
+        entries = self.verdict.test.values.ravel()
+        return entries[group] if self.verdict.test.split in ("column", "row") else entries[self._cell(group), ...]
+
+    def _place(self, group: Mask, at: Mask) -> str:
+        test, shape = self.verdict.test, self.verdict.test.values.shape
+        if not shape:
+            return self.words("place.answer")
+        cell = self._cell(group)
+        row, column = divmod(cell, shape[1]) if len(shape) == 2 else (cell, cell)
+        kind = test.split if test.split in ("column", "row") else ("value", "entry")[len(shape) - 1]
+        is_all = at.all() and len(at) > 1
+        return self.words(
+            f"place.{'vector' if test.part.lists_vectors else kind}{'-all' * int(is_all)}",
+            row=row + 1,
+            column=column + 1,
         )
-        if check:
-            yield words(f"check.{check.key}", S="Σ", **{name: show(value) for name, value in check.numbers.items()})
-        yield words(f"how.{verdict.part.name}", S="Σ")
-    for key, at in (("copied", verdict.copied), ("followed", verdict.followed)):
-        if at.any():
-            yield _about(verdict, work, at, words, f"feedback.{key}")
-    if not verdict.test.answered.all() and not verdict.answer.faults:
-        yield _about(verdict, work, ~verdict.test.answered, words, "feedback.incomplete")
-
-
-def _about(verdict: Verdict, work: Work, at: Mask, words: Words, key: str) -> str:
-    """A message about the components `at`. Only the facts that it mentions are worked out."""
-    truth, among_all = work.truth, all(at.tolist())
-    groups = list(components(verdict.test.split, verdict.test.values.shape)[at][:6])
-    yours = [_entries(verdict, group) for group in groups]
-    matrices = ["feedback.covariance", "feedback.correlation"]
-    facts: dict[str, Callable[[], object]] = {
-        "which": lambda: words.join(list(dict.fromkeys(_place(verdict, group, words, among_all) for group in groups))),
-        "yours": lambda: words("language.comma").join(map(show, yours)),
-        "length": lambda: words.join(list(dict.fromkeys(show(np.vdot(x, x) ** 0.5) for x in yours))),
-        "S": lambda: "Σ",
-        "mean": lambda: show(truth.mean),
-        "n": lambda: len(truth.given.data),
-        "m": lambda: truth.given.m,
-        "matrix": lambda: words(matrices[truth.standardize]),
-        "other": lambda: words(matrices[not truth.standardize]),
-    }
-    return words(key, **{name: fact() for name, fact in facts.items() if f"%({name})" in words.messages[key]})
-
-
-def _entries(verdict: Verdict, group: Mask) -> Any:
-    entries = verdict.test.values.ravel()[group]
-    if verdict.test.split in ("column", "row"):
-        return entries
-    return entries[1] if verdict.test.split in ("off-diagonal", "coefficient") else entries[0]
-
-
-def _place(verdict: Verdict, group: Mask, words: Words, among_all: bool) -> str:
-    part, shape = verdict.part, verdict.test.values.shape
-    if not shape:
-        return words("place.answer")
-    cells = group.nonzero()[0].tolist()
-    gaps = [cell for cell in cells if math.isnan(verdict.test.values.flat[cell])]
-    cell = gaps[0] if gaps else cells[verdict.test.split in ("off-diagonal", "coefficient")]
-    row, column = divmod(cell, shape[1]) if len(shape) == 2 else (cell, cell)
-    kind = "vector" if part.lists_vectors else verdict.test.split if verdict.test.split in ("column", "row") else None
-    key = f"place.{kind or ('value', 'entry')[len(shape) - 1]}"
-    return words(key + "-all" * among_all, row=row + 1, column=column + 1)
-
-
-def _is_only_coarse(work: Work, verdict: Verdict) -> bool:
-    """Whether the answer is the true one rounded to one decimal."""
-    true = verdict.part.standard(work.truth)
-    values = verdict.test.values
-    return bool((abs(abs(values) - abs(true).round(1)) < 1e-9).all() and (abs(abs(values) - abs(true)) > 0.01).any())

@@ -2,51 +2,85 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from pcaquiz.marking.rules import RULES, true_values
+from pcaquiz.marking.rules import RULES
 from pcaquiz.marking.verdict import Comparison, Verdict
 from pcaquiz.marking.work import Work
-from pcaquiz.parts import in_working_order
-from pcaquiz.parts.base import Part, Split, any_whole
-from pcaquiz.parts.tolerance import Tolerance, tolerance_of
+from pcaquiz.parts import PARTS
+from pcaquiz.parts.base import any_whole
+from pcaquiz.parts.tolerance import counts_figures, fourth_figure, tolerance_of
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.spectrum import Array
-from pcaquiz.quiz.exercise import Rules
-from pcaquiz.quiz.key import Problem
+from pcaquiz.quiz.exercise import Exercise
 from pcaquiz.reading.answer import Answer
 
 
+class Marked(NamedTuple):
+    verdict: Verdict
+    # The work that the answer was held against.
+    work: Work
+
+
 @np.errstate(all="ignore")
-def verdicts_on(problem: Problem, rules: Rules, answers: Mapping[str, Answer]) -> dict[str, tuple[Verdict, Work]]:
-    """For each part, its verdict and the work that it was held against."""
-    standard = Numeric.of(problem.given, rules.tolerance)
-    work, found = Work(rules, standard), {}
-    for part in in_working_order(problem.parts):
-        answer = answers[part.name]
-        values = part.meant(answer.values, standard)
-        facing = work.facing(part, values)
-        tolerance = tolerance_of(part, standard)
-        verdict = _judge(part, part.split, answer, values, tolerance, facing)
-        most = 1 - 1 / problem.given.size
-        if part.row_credit and verdict.share < most - 1e-9:
-            rows = _judge(part, "row", answer, values, tolerance, facing)
-            if verdict.share < rows.share < 1:
-                verdict = replace(rows, credit=rows.credit * min(1, most / rows.share))
-        found[part.name] = verdict, facing
+def mark_parts(standard: Numeric, exercise: Exercise, answers: Mapping[str, Answer]) -> dict[str, Marked]:
+    """`answers` has every part that is asked, in the order of the work."""
+    tests = [_comparison(standard, exercise, name, answer) for name, answer in answers.items()]
+    marked = _in_order(Work(exercise.marking, frozenset(), standard), tests)
+    # One number has no other component to tie it to the sheet, so right work anywhere on the sheet's numbers does.
+    lone = frozenset(name for name, (v, _) in marked.items() if len(v.credit) == 1 and v.status == "wrong")
+    if lone and any(v.is_untied for v, _ in marked.values()) and any(map(_is_on_the_sheet, marked.values())):
+        return _in_order(Work(exercise.marking, lone, standard), tests)
+    return marked
+
+
+def _comparison(standard: Numeric, exercise: Exercise, name: str, answer: Answer) -> Comparison:
+    part = PARTS[name]
+    values = part.meant(answer.values if answer.faults else part.completed(answer.values), standard)
+    true, tolerance, _ = tolerance_of(part, standard)
+    if counts_figures(exercise.generate is None, standard):
+        tolerance = np.fmax(tolerance, fourth_figure(values))
+    return Comparison(part, part.split, answer, values, tolerance, true)
+
+
+def _in_order(work: Work, tests: list[Comparison]) -> dict[str, Marked]:
+    marked = {}
+    for test in tests:
+        facing = work.facing(test.part, test.values)
+        verdict = _judge(test, facing)
+        if test.part.row_credit and verdict.status in ("partial", "wrong", "unreadable"):
+            verdict = _or_by_rows(verdict, facing)
+        marked[test.part.name] = Marked(verdict, facing)
         work = work.after(verdict)
-    return found
+    return marked
 
 
-def _judge(part: Part, split: Split, answer: Answer, values: Array, tolerance: Tolerance, work: Work) -> Verdict:
-    true = true_values(part, values, work)
-    test = Comparison(part, split, values, tolerance.entries, tolerance.value)
-    none = np.zeros(len(test.member), dtype=bool)
-    if any_whole(test.near(true)):
-        return Verdict(answer, test, ~none, none, none, ~none * 1.0)
-    verdict = Verdict(answer, test, none, none, none, none * 1.0)
-    if test.answered.any():
-        for rule in RULES:
-            verdict = rule(verdict, work)
+def _judge(test: Comparison, work: Work) -> Verdict:
+    # Most answers are right as a whole, and need no rule.
+    if any_whole(test.near(work.true_values(test.part))):
+        return Verdict.starting(test, is_right=True)
+    verdict = Verdict.starting(test, is_right=False)
+    for rule in RULES if test.answered.any() else ():
+        verdict = rule(verdict, work)
     return verdict
+
+
+def _or_by_rows(columns: Verdict, work: Work) -> Verdict:
+    """A slip in one observation spoils every column. Right rows then earn, up to what one wrong column leaves."""
+    count = len(columns.credit)
+    most = (count - 1) / count
+    if columns.share >= most:
+        return columns
+    rows = _judge(replace(columns.test, split="row"), work)
+    if not columns.share < rows.share < 1:
+        return columns
+    return replace(rows, credit=rows.credit * min(1, most / rows.share))
+
+
+def _is_on_the_sheet(marked: Marked) -> bool:
+    """Whether a part is all right work, which could not have been done without the sheet's own numbers."""
+    verdict, work = marked
+    if not (verdict.full | verdict.at("untied-half")).all():
+        return False
+    return not any_whole(verdict.test.near(work.values(verdict.part, work.own.without_sheet()), scaled=True))

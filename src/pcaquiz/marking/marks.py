@@ -1,20 +1,24 @@
 """A sheet's marks, as the rest of the program sees them."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
-from pcaquiz.marking.feedback import feedback
-from pcaquiz.marking.marker import verdicts_on
+import numpy as np
+
+from pcaquiz.marking.feedback import Feedback
+from pcaquiz.marking.marker import Marked, mark_parts
 from pcaquiz.marking.verdict import Status
-from pcaquiz.parts import PARTS
+from pcaquiz.parts import in_working_order
+from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.spectrum import Array, Mask
 from pcaquiz.quiz.exercise import Exercise, Rules
 from pcaquiz.quiz.key import Key, Problem, Sheet
-from pcaquiz.reading.answer import read_answer, uses_decimal_commas
+from pcaquiz.reading.answer import Typed, read_answer, uses_decimal_commas
 from pcaquiz.words import Words
 
-Answers = Mapping[str, Any]
+Answers = Mapping[str, Typed]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,12 @@ class Mark:
     max_points: float
     diagnosis: str | None
     feedback: str
+    # For each box in reading order: the number that was read, whether it earns, and a value that would.
+    values: tuple[float | None, ...] = ()
+    boxes: tuple[bool, ...] = ()
+    expected: tuple[float, ...] = ()
+    # Whether it is right work from an answer with no tie to this sheet.
+    untied: bool = False
 
     @property
     def is_full(self) -> bool:
@@ -37,22 +47,21 @@ def rounded(points: float, places: int = 4) -> float:
 
 
 def mark_problem(
-    problem: Problem, exercise: Exercise | Rules, answers: Answers, words: Words, others: Any = ()
+    problem: Problem, exercise: Exercise | Rules, answers: Answers, words: Words, others: object = ()
 ) -> dict[str, Mark]:
     """`others` holds the student's other answers, which show whether they write decimal commas."""
     exercise = Exercise("", {}, marking=exercise) if isinstance(exercise, Rules) else exercise
-    commas = cache(lambda: uses_decimal_commas([dict(answers), others]))
+    given, standard = problem.given, Numeric.of(problem.given, exercise.marking.tolerance)
+    commas = cache(lambda: uses_decimal_commas([answers, others]))
     read = {
-        name: read_answer(answers.get(name), PARTS[name], PARTS[name].shape(problem.given), commas, exercise.variables)
-        for name in problem.parts
+        part.name: read_answer(
+            answers.get(part.name), part, part.shape(given), commas, exercise.variables, standard.sigma
+        )
+        for part in in_working_order(problem.parts)
     }
-    verdicts = verdicts_on(problem, exercise.marking, read)
-    marks = {}
-    for name, points in problem.parts.items():
-        verdict, work = verdicts[name]
-        diagnosis = verdict.mistakes[0][0] if verdict.mistakes else None
-        marks[name] = Mark(verdict.status, points * verdict.share, points, diagnosis, feedback(verdict, work, words))
-    return marks
+    marked = mark_parts(standard, exercise, read)
+    matrix = "R" if given.standardize else exercise.matrix
+    return {name: _mark(marked[name], points, words, matrix) for name, points in problem.parts.items()}
 
 
 def mark_sheet(key: Key, sheet: Sheet, answers: Sequence[Answers]) -> list[dict[str, Mark]]:
@@ -61,3 +70,43 @@ def mark_sheet(key: Key, sheet: Sheet, answers: Sequence[Answers]) -> list[dict[
         mark_problem(problem, key.exercise_of(problem), typed, key.words, padded)
         for problem, typed in zip(sheet.problems, padded, strict=False)
     ]
+
+
+def _mark(marked: Marked, points: float, words: Words, matrix: str) -> Mark:
+    verdict, work = marked
+    part, status = verdict.part, verdict.status
+    values = tuple(part.turned(verdict.test.values).ravel().tolist())
+    if status == "correct":
+        return Mark(status, points, points, None, "", values, (True,) * len(values), values)
+    with np.errstate(all="ignore"):
+        expected, earning = _expected(marked)
+        feedback = "" if status == "blank" else str(Feedback(verdict, work, ~earning, words, matrix))
+    return Mark(
+        status,
+        points * verdict.share,
+        points,
+        next(iter(verdict.mistakes), None),
+        feedback,
+        tuple([None if math.isnan(x) else x for x in values]),
+        tuple((earning.T if part.lists_vectors else earning).ravel().tolist()),
+        tuple(part.turned(expected).ravel().tolist()),
+        verdict.is_untied,
+    )
+
+
+def _expected(marked: Marked) -> tuple[Array, Mask]:
+    """The value that earns in full and is nearest to the answer, and the entries that already match it."""
+    verdict, work = marked
+    test, part = verdict.test, verdict.part
+    if verdict.is_full:
+        return test.values, np.full(test.values.shape, True)
+    stack = np.concatenate([work.true_values(part), *[work.values(part, own) for own in work.from_slips]])
+    near = test.near(stack)
+    scores = [(whole.sum(), entries.sum()) for whole, entries in zip(test.whole(near), near, strict=True)]
+    best = max(
+        np.flatnonzero(np.isfinite(stack).reshape(len(stack), -1).all(axis=1)), key=scores.__getitem__, default=0
+    )
+    # Where only signs are wrong, either of two entries may be the one at fault.
+    same_size = abs(abs(test.values) - abs(stack[best])) <= test.tolerance
+    blamed = test.entries(test.whole(same_size).ravel() & ~verdict.full)
+    return stack[best, ...], test.entries(verdict.full) | near[best] & ~blamed

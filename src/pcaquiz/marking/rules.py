@@ -4,97 +4,87 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcaquiz.marking.verdict import Named, Verdict
-from pcaquiz.marking.work import Work, candidates
-from pcaquiz.parts.base import Mistake, Part
+from pcaquiz.marking.diagnoses import diagnoses
+from pcaquiz.marking.verdict import Verdict
+from pcaquiz.marking.work import Work
 from pcaquiz.parts.basis import parallel
-from pcaquiz.parts.mistakes import SHARES
-from pcaquiz.pca.spectrum import Array, Mask, lengths, unit
+from pcaquiz.pca.spectrum import ORDERS, lengths, unit
 
-
-def true_values(part: Part, values: Array, work: Work) -> Array:
-    return work.truth.spectrum.bases(values) if part.is_basis else part.stack(work.truth)
+_FROM_UNTIED = 0.5
 
 
 def tolerance(verdict: Verdict, work: Work) -> Verdict:
-    stack = np.concatenate(
-        [true_values(verdict.part, verdict.test.values, work), candidates(verdict.part, work.rounded)]
-    )
-    right = verdict.test.best(stack)
+    """An entry is right near the true value, or near the value from the student's right but rounded answers."""
+    part, test = verdict.part, verdict.test
+    right = test.best(np.concatenate([work.true_values(part), work.values(part, work.rounded)]))
     return replace(verdict, right=right, credit=right * 1.0)
 
 
 def follow_through(verdict: Verdict, work: Work) -> Verdict:
-    followed, copied = verdict.followed, verdict.copied
-    for own in work.own:
-        following = candidates(verdict.part, own)
-        if not np.array_equal(following, candidates(verdict.part, work.rounded), equal_nan=True):
-            followed = followed | verdict.test.best(following, scaled=True) & ~verdict.right
-    if work.own and (source := work.verdict_on(verdict.part.copies)):
-        ours, theirs = lengths(verdict.test.values), lengths(np.atleast_2d(source.test.values))
-        copied = followed & (abs(ours - theirs) <= 0.02 * np.maximum(theirs, 1)) & (source.credit == 0)
-        followed = followed & ~copied
-    return replace(verdict, followed=followed, copied=copied, credit=(verdict.right | followed) * 1.0)
+    """All that follows rightly from a slip earns in full, unless it is impossible."""
+    for own in work.from_slips:
+        follows = work.following(verdict, own)
+        impossible = follows & verdict.test.impossible
+        verdict = verdict.found("followed", follows & ~impossible, 1).found("impossible", impossible, 0)
+    return verdict
 
 
-def orthogonal(verdict: Verdict, work: Work) -> Verdict:
+def one_wrong_root(verdict: Verdict, work: Work) -> Verdict:
+    """In a descending list, one wrong root may push the right ones out of their places. They still earn."""
+    part, values = verdict.part, verdict.test.values
+    if not (part.is_sorted and work.rules.follow_through and (np.diff(values) <= 0).all()):
+        return verdict
+    roots = np.concatenate([work.values(part, own) for own in (work.rounded, *work.from_slips)])
+    among = verdict.test.best(part.stacked(roots[:, ORDERS[len(values)]]))
+    is_one_wrong = among.sum() == len(values) - 1 > verdict.credit.sum()
+    return verdict.found("displaced", among & verdict.open, 1) if is_one_wrong else verdict
+
+
+def no_tie(verdict: Verdict, work: Work) -> Verdict:
+    """Right steps from an answer with no tie earn half where they also use the sheet's numbers, and else nothing."""
+    for own in work.from_untied:
+        follows = work.following(verdict, own)
+        if follows.any():
+            uses_sheet = follows & ~work.following(verdict, own.without_sheet()) & ~verdict.test.impossible.any()
+            verdict = verdict.found("untied-half", uses_sheet, _FROM_UNTIED).found("untied", follows & ~uses_sheet, 0)
+    return verdict
+
+
+def orthogonal_vectors(verdict: Verdict, work: Work) -> Verdict:
+    """Each vector of a repeated eigenvalue may fit some basis, but they must fit the same one."""
     values, spectrum = verdict.test.values, work.truth.spectrum
     if not (verdict.part.is_basis and spectrum.repeated):
         return verdict
-    inside = (verdict.credit > 0) & (lengths(spectrum.vectors[:, spectrum.repeated].T @ unit(values)) > 0.9)
-    skewed = np.triu((abs(values.T @ values) > 4 * verdict.test.tolerance) & inside & inside[:, None], 1).any(axis=0)
-    source = work.verdict_on(verdict.part.copies)
-    is_charged = work.rules.follow_through and source is not None and "not_orthogonal" in dict(source.mistakes)
-    right, followed = verdict.right & ~skewed, np.where(skewed, is_charged, verdict.followed)
-    return replace(verdict, right=right, followed=followed, credit=(right | followed) * 1.0)
-
-
-def diagnoses(verdict: Verdict, work: Work) -> Verdict:
-    part, test = verdict.part, verdict.test
-    open_ = test.answered & (verdict.credit == 0) & ~verdict.copied
-    if test.split != part.split or not open_.any():
-        return verdict
-    found = []
-    for m in part.mistakes:
-        values = [part.stacked(m.gives(w, part.stack)) for w in (work.truth, work.rounded, *work.own) if m.applies(w)]
-        if values:
-            found.append((m, test.matches(np.concatenate(values), scaled=True)))
-    credit, named = verdict.credit.copy(), []
-    while open_.any() and found:
-        code, explained = max(((m.code, _explained(m, x, open_)) for m, x in found), key=lambda o: o[1].sum())
-        if not explained.any():
-            break
-        named.append(Named(code, explained))
-        credit[explained] = work.rules.shares.get(code, SHARES[code])
-        open_ = open_ & ~explained
-    return replace(verdict, credit=credit, mistakes=tuple(named))
-
-
-def _explained(mistake: Mistake, matches: Mask, open_: Mask) -> Mask:
-    counts = (matches & open_).sum(axis=1)
-    enough = (counts >= (1 if mistake.local else 2)) | matches.all(axis=1)
-    row = (counts * enough).argmax()
-    return np.asarray(matches[row] & open_ & enough[row])
+    in_space = verdict.full & (lengths(spectrum.vectors[:, spectrum.repeated].T @ unit(values)) > 0.9)
+    skewed = (abs(values.T @ values) > 4 * verdict.test.tolerance) & in_space & in_space[:, None]
+    return verdict.without(np.triu(skewed, 1).any(axis=0) & ~work.placed(verdict))
 
 
 def no_work(verdict: Verdict, work: Work) -> Verdict:
-    if verdict.right.all():
-        return verdict
+    """Zeros and the identity match some entries by chance, and a vector given twice earns once."""
     values, credit = verdict.test.values, verdict.credit
     is_identity = values.ndim == 2 and np.array_equal(values, np.eye(len(values)))
-    void = np.full(len(credit), is_identity or not (abs(values) > 0).any())
-    if verdict.part.is_basis:
-        void &= not (verdict.right | verdict.followed).all()
-        rank = np.argsort(np.argsort(-credit, kind="stable"))
-        void |= (parallel(values) & (rank[:, None] < rank) & (credit[:, None] > 0)).any(axis=0)
-    mistakes = tuple(m for m in verdict.mistakes if not (void[m.at].all() and SHARES[m.code]))
-    return replace(
-        verdict,
-        right=verdict.right & ~void,
-        followed=verdict.followed & ~void,
-        credit=credit * ~void,
-        mistakes=mistakes,
+    # The identity does follow from a diagonal Σ, with its eigenvalues in the diagonal's order.
+    is_whole = verdict.is_full if verdict.part.is_basis else verdict.right.all()
+    if (is_identity or not (abs(values) > 0).any()) and not is_whole:
+        return verdict.without(credit > 0)
+    if not verdict.part.is_basis:
+        return verdict
+    rank = np.argsort(np.argsort(-credit - verdict.right, kind="stable"))
+    is_again = (parallel(values) & (rank[:, None] < rank) & (credit[:, None] > 0)).any(axis=0)
+    return verdict.without(is_again & (credit > 0) & ~work.placed(verdict))
+
+
+def ties(verdict: Verdict, work: Work) -> Verdict:
+    """A wrong answer is a slip if something ties it to the sheet."""
+    part, earned = verdict.part, verdict.credit == 1
+    is_slip = (
+        bool(verdict.mistakes)
+        or part.is_tied(verdict.test.values, earned, (work.from_slips or [work.rounded])[0])
+        or (part.is_basis and work.has_right_eigenvalues)
+        or part.name in work.tied_by_other_work
     )
+    return replace(verdict, is_slip=is_slip)
 
 
-RULES = (tolerance, follow_through, orthogonal, diagnoses, no_work)
+RULES = (tolerance, follow_through, one_wrong_root, no_tie, orthogonal_vectors, diagnoses, no_work, ties)

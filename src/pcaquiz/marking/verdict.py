@@ -1,6 +1,7 @@
 """One part's answer, how it compares with other values, and what has been found about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,22 +13,33 @@ from pcaquiz.pca.spectrum import Array, Mask
 from pcaquiz.reading.answer import Answer
 
 Status = Literal["correct", "follow_through", "partial", "wrong", "blank", "unreadable"]
+# Why components that are not right earn what they do. Each but "mistake" is the message feedback.KIND.
+Kind = Literal["followed", "displaced", "repeated", "mistake", "impossible", "untied-half", "untied"]
 
 
+@dataclass
 class Comparison:
     """An answer, to be held against stacks of values component by component."""
 
-    def __init__(self, part: Part, split: Split, values: Array, tolerance: Array, true: Array) -> None:
-        self.part, self.split, self.values, self.tolerance, self.true = part, split, values, tolerance, true
-        self.member = components(split, values.shape)
+    part: Part
+    split: Split
+    answer: Answer
+    # What the student means by the answer.
+    values: Array
+    tolerance: Array
+    true: Array
+
+    @lazy
+    def member(self) -> Mask:
+        return components(self.split, self.values.shape)
 
     @lazy
     def answered(self) -> Mask:
-        return self._components(~np.isnan(self.values)).ravel()
+        return self.whole(~np.isnan(self.values)).ravel()
 
-    def entries(self, at: Mask) -> Mask:
-        """From a choice of components to the entries in them."""
-        return (at @ self.member).reshape(self.values.shape)
+    @lazy
+    def impossible(self) -> Mask:
+        return self.holding(self.part.impossible(self.values, self.tolerance))
 
     def near(self, stack: Array, scaled: bool = False) -> Mask:
         """For each value, the entries that match. `scaled` suits the tolerance to values far from the true one."""
@@ -39,39 +51,101 @@ class Comparison:
 
     def matches(self, stack: Array, scaled: bool = False) -> Mask:
         """For each value, the components that match."""
-        return self._components(self.near(stack, scaled))
+        return self.whole(self.near(stack, scaled))
 
     def best(self, stack: Array, scaled: bool = False) -> Mask:
         """The components that match, in the value that matches most."""
-        return np.array(max(self.matches(stack, scaled).tolist(), key=sum))
+        matches = self.matches(stack, scaled)
+        return np.asarray(matches[matches.sum(axis=1).argmax()])
 
-    def _components(self, entries: Mask) -> Mask:
-        # A component passes when none of its entries fails.
+    def whole(self, entries: Mask) -> Mask:
+        """From a stack of choices of entries to the components that lack none of theirs."""
         return ~(~entries.reshape(-1, self.values.size) @ self.member.T)
 
+    def holding(self, entries: Mask | np.bool_) -> Mask:
+        """The components that hold any of these entries."""
+        return self.member @ np.broadcast_to(entries, self.values.shape).ravel()
 
-class Named(NamedTuple):
-    """A known mistake, and the components that it accounts for."""
+    def entries(self, at: Mask) -> Mask:
+        """The entries of these components."""
+        return (at @ self.member).reshape(self.values.shape)
 
-    code: str
+
+class Finding(NamedTuple):
+    kind: Kind
     at: Mask
+    # The known mistakes that it names.
+    codes: tuple[str, ...]
+
+
+@cache
+def _uniform(count: int, is_right: bool) -> tuple[Mask, Array]:
+    return np.full(count, is_right), np.full(count, float(is_right))
 
 
 @dataclass(frozen=True)
 class Verdict:
     """The masks and the credit have an entry for each component."""
 
-    answer: Answer
     test: Comparison
     right: Mask
-    followed: Mask
-    copied: Mask
     credit: Array
-    mistakes: tuple[Named, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    is_slip: bool = False
+
+    @classmethod
+    def starting(cls, test: Comparison, is_right: bool) -> "Verdict":
+        return cls(test, *_uniform(len(test.member), is_right))
+
+    def found(self, kind: Kind, at: Mask, credit: float, codes: tuple[str, ...] = ()) -> "Verdict":
+        if not at.any():
+            return self
+        findings = (*self.findings, Finding(kind, at, codes))
+        return Verdict(self.test, self.right, np.where(at, credit, self.credit), findings)
+
+    def without(self, at: Mask) -> "Verdict":
+        """With nothing earned or found for these components."""
+        if not at.any():
+            return self
+        findings = tuple(f._replace(at=f.at & ~at) for f in self.findings if (f.at & ~at).any())
+        return replace(self, right=self.right & ~at, credit=self.credit * ~at, findings=findings)
+
+    def at(self, *kinds: Kind) -> Mask:
+        """The components with a finding of one of these kinds."""
+        at = np.zeros_like(self.right)
+        for finding in self.findings:
+            if finding.kind in kinds:
+                at |= finding.at
+        return at
 
     @property
     def part(self) -> Part:
         return self.test.part
+
+    @lazy
+    def open(self) -> Mask:
+        """The components that were answered, and that no rule has yet accounted for."""
+        open_ = self.test.answered & ~self.right
+        for finding in self.findings:
+            open_ &= ~finding.at
+        return open_
+
+    @lazy
+    def full(self) -> Mask:
+        return self.right | self.at("followed", "displaced", "repeated") if self.findings else self.right
+
+    @lazy
+    def is_full(self) -> bool:
+        return all(self.full.tolist())
+
+    @property
+    def is_untied(self) -> bool:
+        return any(finding.kind in ("untied-half", "untied") for finding in self.findings)
+
+    @property
+    def mistakes(self) -> list[str]:
+        """The codes of the known mistakes that are charged here."""
+        return [code for finding in self.findings if finding.kind == "mistake" for code in finding.codes]
 
     @property
     def share(self) -> float:
@@ -79,16 +153,27 @@ class Verdict:
 
     @lazy
     def status(self) -> Status:
-        if self.answer.faults:
+        if self.test.answer.faults:
             return "unreadable"
-        if all(self.right.tolist()):
-            return "correct"
-        if (self.right | self.followed).all():
-            return "follow_through"
+        if self.is_full:
+            return "follow_through" if self.findings else "correct"
         if np.isnan(self.test.values).all():
             return "blank"
         return "partial" if self.credit.any() else "wrong"
 
-    def kept(self, entries: Mask) -> Array:
-        """The answer, with gaps for all other entries."""
-        return np.where(entries, self.test.values, np.nan)
+    @lazy
+    def usable(self) -> Mask:
+        """The components that later steps may follow from: all but those that are impossible or make them trivial."""
+        test = self.test
+        barred = test.impossible | test.holding(self.part.trivial(test.values, test.tolerance))
+        named = self.at("mistake") & test.holding(abs(test.values) > test.tolerance)
+        return self.full | named | test.answered & ~barred
+
+    @lazy
+    def tied(self) -> Mask:
+        """Of those, the ones that are right, are slips, or follow from slips."""
+        return self.full | self.usable & ~self.at("untied-half", "untied") & self.is_slip
+
+    def kept(self, at: Mask) -> Array:
+        """The answer, with gaps for all other components."""
+        return np.where(self.test.entries(at), self.test.values, np.nan)

@@ -1,70 +1,116 @@
 """The student's work so far on one problem, in the versions that an answer is held against."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from pcaquiz.marking.verdict import Verdict
 from pcaquiz.parts import Part
+from pcaquiz.parts.mistakes import SHARES
 from pcaquiz.pca.lazy import lazy
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.pca.spectrum import Array, Mask
 from pcaquiz.quiz.exercise import Rules
 
 
 @dataclass(frozen=True)
 class Work:
     rules: Rules
+    # The parts whose answers only other right work on the sheet ties to it.
+    tied_by_other_work: frozenset[str]
     # The true work, in the signs and basis that the student has chosen.
     truth: Numeric
     earlier: tuple[Verdict, ...] = ()
+    _values: dict[Numeric, Array] = field(default_factory=dict)
 
     def facing(self, part: Part, values: Array) -> "Work":
-        """The work as it bears on this answer, which may itself choose the basis."""
+        """The work as it bears on this answer, which may itself choose the signs or the basis."""
         truth, repeated = self.truth, self.truth.spectrum.repeated
         if part.is_basis:
-            return Work(self.rules, truth.guided_by(values), self.earlier)
-        if repeated and (implied := part.implied_basis(truth, np.nan_to_num(values))) is not None:
+            truth = truth.guided_by(values)
+        elif repeated and (implied := part.implied_basis(truth, np.nan_to_num(values))) is not None:
             guide = np.full(implied.shape, np.nan) if truth.guide is None else truth.guide.copy()
             if np.isnan(guide[:, repeated]).any(axis=0).all():
                 guide[:, repeated] = truth.spectrum.bases(implied)[0][:, repeated]
-                return Work(self.rules, truth.guided_by(guide), self.earlier)
-        return self
+                truth = truth.guided_by(guide)
+        return self if truth is self.truth else Work(self.rules, self.tied_by_other_work, truth, self.earlier)
 
     def after(self, verdict: Verdict) -> "Work":
-        truth = self.truth
+        truth, values = self.truth, verdict.test.values
         if verdict.part.is_basis:
             # Each column's sign comes from P, or from the eigenvectors where P is blank.
-            before = np.nan if truth.guide is None else truth.guide
-            truth = truth.guided_by(np.where(verdict.test.answered, verdict.test.values, before))
-        return Work(self.rules, truth, (*self.earlier, verdict))
-
-    def verdict_on(self, name: str | None) -> Verdict | None:
-        return next((verdict for verdict in self.earlier if verdict.part.name == name), None)
+            if truth.guide is not None and not verdict.is_full:
+                values = np.where(verdict.test.answered, values, truth.guide)
+            truth = truth.guided_by(values)
+        return Work(self.rules, self.tied_by_other_work, truth, (*self.earlier, verdict))
 
     @lazy
     def rounded(self) -> Numeric:
         """The work from the student's right answers, as they rounded them."""
-        return self.truth.knowing(
-            **{v.part.name: v.kept(v.test.entries(v.right)) for v in self.earlier if v.right.any()}
-        )
+        return self._from(lambda verdict: verdict.right)[0]
 
     @lazy
-    def own(self) -> list[Numeric]:
-        """After an earlier mistake, the work from all their answers."""
-        if not self.rules.follow_through or all(verdict.status == "correct" for verdict in self.earlier):
-            return []
-        known = {}
-        for v in self.earlier:
-            trivial = v.part.trivial(v.test.values, v.test.tolerance)
-            usable = v.test.entries(v.right | v.followed) | v.test.entries(v.test.answered) & ~trivial
-            if usable.any():
-                known[v.part.name] = v.kept(usable)
-        own = self.truth.knowing(**known)
-        took_other_matrix = any(code == "wrong_matrix" for v in self.earlier for code, _ in v.mistakes)
-        return [own, own.other_matrix()] if took_other_matrix else [own]
+    def from_slips(self) -> list[Numeric]:
+        """After a slip, the work from it. Answers with no tie to the sheet are left out."""
+        has_slip = self.rules.follow_through and any((v.tied & ~v.right).any() for v in self._wrong)
+        return self._from(lambda verdict: verdict.tied) if has_slip else []
 
+    @lazy
+    def from_untied(self) -> list[Numeric]:
+        """After an answer with no tie to the sheet, the work from that too."""
+        has_untied = self.rules.follow_through and any((v.usable & ~v.tied).any() for v in self._wrong)
+        return self._from(lambda verdict: verdict.usable) if has_untied else []
 
-def candidates(part: Part, work: Numeric) -> Array:
-    """The values that are right according to this work, by any route."""
-    return part.flips(np.concatenate([part.stacked(value) for value in (part.formula(work), *part.routes(work))]))
+    @property
+    def own(self) -> Numeric:
+        """The work as the student has it."""
+        return (self.from_untied or self.from_slips or [self.rounded])[0]
+
+    @property
+    def _wrong(self) -> list[Verdict]:
+        return [verdict for verdict in self.earlier if verdict.status not in ("correct", "blank")]
+
+    def _from(self, chosen: Callable[[Verdict], Mask]) -> list[Numeric]:
+        known = {v.part.name: v.test.values for v in self.earlier if v.status == "correct"}
+        known |= {v.part.name: v.kept(at) for v in self._wrong if (at := chosen(v)).any()}
+        work = self.truth.knowing(**known)
+        # Whoever took the wrong matrix for one part may have kept to it in those that were not asked.
+        return [work, work.other_matrix()] if "wrong_matrix" in self.charged else [work]
+
+    def true_values(self, part: Part) -> Array:
+        return self.truth.spectrum.bases(self.truth.guide) if part.is_basis else part.stack(self.truth)
+
+    def values(self, part: Part, version: Numeric) -> Array:
+        """The values that are right according to one version of the work, by any route."""
+        if version not in self._values:
+            stacks = [part.stacked(np.asarray(value)) for value in (part.formula(version), *part.routes(version))]
+            self._values[version] = part.flips(np.concatenate(stacks))
+        return self._values[version]
+
+    def following(self, verdict: Verdict, version: Numeric) -> Mask:
+        """The open components that follow rightly from one version of the work."""
+        values = self.values(verdict.part, version)
+        # Unless the earlier mistakes reach this part, a second try would only mix two choices of signs.
+        if np.array_equal(values, self.values(verdict.part, self.rounded)):
+            return np.zeros_like(verdict.open)
+        return verdict.test.best(values, scaled=True) & verdict.open
+
+    def placed(self, verdict: Verdict) -> Mask:
+        """The columns of P that follow by placing the student's eigenvectors, whose faults have been charged."""
+        vectors = [v.kept(v.tied) for v in self.earlier if v.part.is_basis]
+        same = verdict.test.best(verdict.part.flips(np.array(vectors))) if vectors else False
+        return verdict.full & same & self.rules.follow_through
+
+    @lazy
+    def charged(self) -> set[str]:
+        """The known mistakes that an earlier part has paid for. A zero vector is no work, however often it is given."""
+        codes = {code for verdict in self.earlier for code in verdict.mistakes} - {"zero_vector"}
+        return codes if self.rules.follow_through else set()
+
+    def share(self, code: str) -> float:
+        return 1.0 if code in self.charged else self.rules.shares.get(code, SHARES[code])
+
+    @property
+    def has_right_eigenvalues(self) -> bool:
+        return any(verdict.part.is_sorted and verdict.credit.all() and verdict.tied.all() for verdict in self.earlier)

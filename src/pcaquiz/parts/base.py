@@ -54,8 +54,8 @@ class Part:
     # Where two explain an answer equally well, the earlier is named.
     mistakes: tuple[Mistake, ...] = ()
 
-    # The earlier part that this one may merely repeat.
-    copies: str | None = None
+    # Whether it is the eigenvalues, which are listed from the largest.
+    is_sorted = False
     # Whether it is the eigenvectors, whose signs later parts follow; and whether each is typed as a row.
     is_basis = lists_vectors = False
     # Whether it may be typed as percentages.
@@ -98,6 +98,10 @@ class Part:
         sizes = np.where(np.isfinite(stack), abs(stack), 0).max(axis=tuple(range(1, stack.ndim)), keepdims=True)
         return np.asarray(sizes / (abs(true).max() or np.inf))
 
+    def completed(self, values: Array) -> Array:
+        """With the blanks filled that need not be written: a symmetric matrix may be given as one triangle."""
+        return np.where(np.isnan(values), values.T, values) if self.is_symmetric else values
+
     def meant(self, values: Array, truth: Numeric) -> Array:
         """The values that the student means by what they typed."""
         return values
@@ -110,6 +114,14 @@ class Part:
         """The entries of a wrong answer that would make later steps trivial, and so lead to no marks."""
         small = abs(values) <= tolerance
         return small.all(axis=0) if self.split == "column" else small.all()
+
+    def impossible(self, values: Array, tolerance: Array) -> Mask | np.bool_:
+        """The entries that no data could give, which never follow through."""
+        return np.False_
+
+    def is_tied(self, values: Array, earned: Mask, own: Numeric) -> bool:
+        """Whether a wrong answer, in which these components earned, is work on this sheet."""
+        return bool(earned.any())
 
     def failed_check(self, values: Array, k: int, own: Numeric) -> Check | None:
         """A check on the student's own numbers that wrong component k fails."""

@@ -18,6 +18,12 @@ def parallel(columns: Array) -> Mask:
     return abs(directions.T @ directions) > 0.996
 
 
+def is_orthogonal(w: Numeric) -> bool:
+    """Whether the student's vectors are orthonormal, as far as they gave any."""
+    typed = np.where(np.isnan(_typed(w)), w.P.reshape(-1, *w.P.shape[-2:])[0], _typed(w))
+    return not differ(typed.T @ typed, np.eye(len(typed)))
+
+
 def undetermined(w: Numeric, cut: int, asked: Collection[Part]) -> str | None:
     """The refusal of a part that depends on where the components are cut, if a repeated eigenvalue spans the cut."""
     if {cut - 1, cut} <= set(w.spectrum.repeated) and not any(part.is_basis for part in asked):
@@ -36,11 +42,10 @@ def _swapped(w: Numeric, right: Formula) -> Array:
 
 def _not_unit(w: Numeric, right: Formula) -> Array:
     typed = _typed(w)
-    length = lengths(typed)
-    # A length near 1 is more likely a slip in one entry, unless it is the length of a loading.
-    scaled = abs(length - 1) > np.where(abs(length - np.sqrt(w.eigenvalues)) < 0.01, 0.02, 0.1)
-    same_direction = abs(unit(typed) - unit(right(w))) <= 0.0101 / length.clip(0.3, 1)
-    return np.where(same_direction & scaled, typed, np.nan)
+    length, allowed = lengths(typed), w.given.tolerance
+    # Rounding turns a short vector further than a long one.
+    same_direction = abs(unit(typed) - unit(right(w))) <= 1.01 * allowed / length.clip(0.3, 1)
+    return np.where(same_direction & (abs(length - 1) > allowed / 4), typed, np.nan)
 
 
 def _not_orthogonal(w: Numeric, right: Formula) -> Array:
@@ -53,6 +58,24 @@ def _not_orthogonal(w: Numeric, right: Formula) -> Array:
 
 def _one_row_negated(w: Numeric, right: Formula) -> Array:
     return np.concatenate([right(w) * signs[:, None] for signs in 1 - 2 * np.eye(w.given.size)])
+
+
+def _solving_rows(w: Numeric) -> Array:
+    """For each of the student's λ, the solution of d − 1 rows of Σ − λI that is nearest to their vector.
+
+    The last vector may instead be made orthogonal to the others.
+    """
+    d, typed = w.given.size, unit(_typed(w))
+    columns: list[Array] = []
+    for k, value in enumerate(w.eigenvalues):
+        shifted = w.sigma - value * np.eye(d)
+        systems = np.array([*combinations(shifted, d - 1), *([columns] if k == d - 1 else [])])
+        solutions = systems[:, 0, ::-1] * [1, -1] if d == 2 else np.cross(systems[:, 0], systems[:, 1])
+        # Parallel rows leave only floating point's noise, which has no direction.
+        solutions *= (lengths(solutions.T) > 1e-9 * lengths(systems.mT).prod(axis=1))[:, None]
+        options = unit(solutions.T)
+        columns.append(options[:, np.nan_to_num(abs(typed[:, k] @ options)).argmax()])
+    return np.array(columns).T
 
 
 class _Basis(Part):
@@ -69,6 +92,11 @@ class _Basis(Part):
 
     def formula(self, w: Numeric) -> Array:
         return w.P
+
+    def routes(self, w: Numeric) -> Iterator[Array]:
+        if "eigenvalues" in w.known and not np.array_equal(w.eigenvalues, w.spectrum.values):
+            solving = _solving_rows(w)
+            yield np.where(solving.any(axis=0), solving, np.nan)
 
     def flips(self, stack: Array) -> Array:
         return self.stacked(stack[:, None] * SIGNS[stack.shape[-1]])
@@ -89,7 +117,8 @@ class _Basis(Part):
             is_skewed = k in (i, j) and abs(values[:, i] @ values[:, j]) > 0.03
             if is_skewed and (not self.lists_vectors or not differ(sigma @ v, value * v)):
                 return Check("orthogonal", {"i": i + 1, "j": j + 1, "product": values[:, i] @ values[:, j]})
-        return Check("eigenvector", {"left": sigma @ v, "right": value * v, "value": value})
+        left, right = sigma @ v, value * v
+        return Check("eigenvector", {"left": left, "right": right, "value": value}) if differ(left, right) else None
 
     def hides_a_mistake(self, w: Numeric, tolerance: Array) -> bool:
         # The other mistakes change a column's length, place or direction on any matrix.
@@ -102,7 +131,7 @@ class Eigenvectors(_Basis):
 
 
 class ChangeOfBasis(_Basis):
-    name, axes, uses, copies = "P", "vk", ("eigenvectors",), "eigenvectors"
+    name, axes, uses = "P", "vk", ("eigenvectors",)
 
 
 class Angle(Part):

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from pcaquiz.parts.base import Check, Formula, Mistake, Part, differ
+from pcaquiz.parts.basis import is_orthogonal
 from pcaquiz.parts.mistakes import SIGN_MISMATCH, TRANSPOSED, WRONG_ORDER, flipped, is_unstandardized
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.spectrum import Array
@@ -42,11 +43,15 @@ class Loadings(Part):
 
     def failed_check(self, values: Array, k: int, own: Numeric) -> Check | None:
         squares, value = values[:, k] @ values[:, k], own.eigenvalues[k]
-        return Check("squares", {"sum": squares, "value": value}) if differ(squares, value) else None
+        return (
+            Check("squares", {"sum": squares, "value": value})
+            if is_orthogonal(own) and differ(squares, value)
+            else None
+        )
 
 
 class VariableCorrelations(Part):
-    name, axes, split, uses, copies = "variable_correlations", "vk", "column", ("loadings",), "loadings"
+    name, axes, split, uses = "variable_correlations", "vk", "column", ("loadings",)
     mistakes = (
         SIGN_MISMATCH,
         TRANSPOSED,

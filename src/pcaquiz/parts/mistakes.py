@@ -19,12 +19,15 @@ SHARES = {
     "not_centered": 0.5,
     "not_orthogonal": 0.5,
     "other_loadings": 0.5,
+    "mixed_divisors": 0.5,
     "p_as_loadings": 0.0,
     "missing_sqrt": 0.0,
     "entry_sign": 0.0,
     "zero_vector": 0.0,
     "diagonal_entries": 0.0,
     "wrong_matrix": 0.0,
+    "deviations_as_eigenvalues": 0.0,
+    "shares_as_eigenvalues": 0.0,
 }
 
 
@@ -62,6 +65,16 @@ def has_unstandardized_data(w: Numeric) -> bool:
     return w.given.has_data and not w.standardize
 
 
+def has_standardized_data(w: Numeric) -> bool:
+    return w.given.has_data and w.standardize
+
+
+def mixed_divisors(w: Numeric) -> Array:
+    """What R is multiplied by when the data are standardized with one divisor, and the covariance takes the other."""
+    n = len(w.given.data)
+    return np.array([n / (n - 1), (n - 1) / n])
+
+
 def has_order(w: Numeric) -> bool:
     return len(w.spectrum.repeated) < w.given.size
 
@@ -77,6 +90,9 @@ def _rescaled(w: Numeric, right: Formula) -> Array:
 
 WRONG_ORDER = Mistake("wrong_order", _reordered, applies=has_order)
 WRONG_DIVISOR = Mistake("wrong_divisor", _rescaled, applies=has_unstandardized_data)
+MIXED_DIVISORS = Mistake(
+    "mixed_divisors", lambda w, right: np.multiply.outer(mixed_divisors(w), right(w)), applies=has_standardized_data
+)
 WRONG_MATRIX = Mistake("wrong_matrix", lambda w, right: right(w.opposite))
 SIGN_MISMATCH = Mistake("sign_mismatch", lambda w, right: flipped(w, right(w)), local=True)
 TRANSPOSED = Mistake("transposed", lambda w, right: right(w).mT)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from pcaquiz.parts.base import Formula, Mistake, Part
-from pcaquiz.parts.mistakes import WRONG_DIVISOR, WRONG_MATRIX, divisors, has_data, is_unstandardized
+from pcaquiz.parts.mistakes import MIXED_DIVISORS, WRONG_DIVISOR, WRONG_MATRIX, divisors, has_data, is_unstandardized
 from pcaquiz.parts.tolerance import is_rounded
 from pcaquiz.pca.given import Given
 from pcaquiz.pca.numeric import Numeric
@@ -44,7 +44,14 @@ class _AnalysedMatrix(_OfRawVariables):
         is_diagonal = (abs(values) <= tolerance)[~np.eye(d, dtype=bool)].all()
         is_lopsided = (abs(values - values.T) > tolerance).any()
         has_parallel_columns = (abs(unit(values).T @ unit(values)) > 1 - 1e-9).sum() > d
-        return np.any([is_diagonal, is_lopsided, has_parallel_columns, (values.diagonal() <= 0).any()])
+        return np.any([is_diagonal, is_lopsided, has_parallel_columns, (values.diagonal() == 0).any()])
+
+    def impossible(self, values: Array, tolerance: Array) -> Mask | np.bool_:
+        return (values.diagonal() < 0).any()
+
+    def is_tied(self, values: Array, earned: Mask, own: Numeric) -> bool:
+        # Small whole numbers match a classmate's by chance, and a slip in one datum leaves a third of them right.
+        return bool(3 * earned.sum() >= len(earned) + (len(values) == 3))
 
 
 class Covariance(_AnalysedMatrix):
@@ -68,6 +75,7 @@ class Correlation(_AnalysedMatrix):
     mistakes = (
         Mistake("wrong_matrix", lambda w, _: w.covariance),
         Mistake("not_centered", _about_zero, applies=has_data),
+        replace(MIXED_DIVISORS, applies=has_data),
     )
 
     def formula(self, w: Numeric) -> Array:
@@ -77,6 +85,9 @@ class Correlation(_AnalysedMatrix):
         # r = Σᵢⱼ/(sᵢsⱼ), so |dr| ≤ |r|(|dsᵢ|/sᵢ + |dsⱼ|/sⱼ) off the diagonal.
         relative = is_rounded(w.deviations) / w.deviations
         return abs(w.correlation) * (relative + relative[:, None]) * (1 - np.eye(w.given.size))
+
+    def impossible(self, values: Array, tolerance: Array) -> Mask | np.bool_:
+        return (abs(values) > 1 + tolerance).any()
 
     def refusal(self, w: Numeric, asked: Collection[Part]) -> str | None:
         return None if w.deviations.all() else "divides by a variance that is zero; drop it"
@@ -91,6 +102,7 @@ class VarianceAlong(Part):
     mistakes = (
         Mistake("not_unit", lambda w, right: right(w) * (w.given.direction @ w.given.direction)),
         WRONG_DIVISOR,
+        MIXED_DIVISORS,
         WRONG_MATRIX,
     )
 
@@ -101,6 +113,9 @@ class VarianceAlong(Part):
     def gain(self, w: Numeric) -> float:
         # dV = 2(Σp)ᵀdp, and rounding Σp adds the sum of |pᵢ|, which is below 2.
         return 2 * float(abs(w.sigma @ w.given.direction).sum()) / math.hypot(*w.given.direction) + 2
+
+    def impossible(self, values: Array, tolerance: Array) -> Mask:
+        return values < -tolerance
 
 
 class ErrorMatrix(Part):

@@ -8,7 +8,7 @@ from pcaquiz.parts.base import Formula, Mistake, Part
 from pcaquiz.parts.basis import undetermined
 from pcaquiz.parts.scores import raw_points, score_gain
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.pca.spectrum import Array, Mask
 
 
 def _squares(table: Array) -> Array:
@@ -59,6 +59,9 @@ class ReconstructionError(_Projection):
         yield _squares(w.scores[..., w.given.components :])
         if np.array_equal(w.given.points, w.given.data):
             yield w.given.m * w.eigenvalues[w.given.components :].sum()
+
+    def impossible(self, values: Array, tolerance: Array) -> Mask:
+        return values < 0
 
     def gain(self, w: Numeric) -> float:
         # d(r²) = 2r·dr for each residual, which moves as a rounded score does; and each square is rounded.

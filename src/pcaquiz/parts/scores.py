@@ -6,10 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from pcaquiz.parts.base import Check, Formula, Mistake, Part, differ
-from pcaquiz.parts.mistakes import SIGN_MISMATCH, TRANSPOSED_P, WRONG_ORDER, divisors, other_orders
+from pcaquiz.parts.basis import is_orthogonal
+from pcaquiz.parts.mistakes import (
+    SIGN_MISMATCH,
+    TRANSPOSED_P,
+    WRONG_ORDER,
+    divisors,
+    has_standardized_data,
+    other_orders,
+)
 from pcaquiz.parts.tolerance import is_rounded
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.pca.spectrum import Array, Mask
 
 
 def raw_points(w: Numeric) -> Array:
@@ -48,7 +56,9 @@ class Scores(_OfObservations):
         WRONG_ORDER,
         _NOT_CENTERED,
         Mistake("wrong_matrix", lambda w, _: w.other_matrix().centred @ w.P),
-        Mistake("wrong_divisor", _rescaled, applies=lambda w: w.standardize and w.given.has_data),
+        Mistake("wrong_divisor", _rescaled, applies=has_standardized_data),
+        # The same values, for a student whose earlier answers showed this mistake.
+        Mistake("mixed_divisors", _rescaled, applies=has_standardized_data),
     )
 
     def formula(self, w: Numeric) -> Array:
@@ -58,7 +68,7 @@ class Scores(_OfObservations):
         return score_gain(w)
 
     def failed_check(self, values: Array, k: int, own: Numeric) -> Check | None:
-        if not differ(own.P.mT @ own.P, np.eye(own.given.size)):
+        if is_orthogonal(own):
             for row, (z, x) in enumerate(zip(values, own.centred, strict=True), 1):
                 if differ(z @ z, x @ x):
                     return Check("distance", {"row": row, "yours": z @ z, "wanted": x @ x})
@@ -66,7 +76,7 @@ class Scores(_OfObservations):
 
 
 class ScoreCovariance(Part):
-    name, axes, split, uses, copies = "score_covariance", "kk", "column", ("P",), "eigenvalues"
+    name, axes, split, uses = "score_covariance", "kk", "column", ("P",)
     mistakes = (
         replace(WRONG_ORDER, gives=lambda w, _: np.array([np.diag(w.eigenvalues[o]) for o in other_orders(w)])),
         TRANSPOSED_P,
@@ -83,6 +93,15 @@ class ScoreCovariance(Part):
         # d(pⱼᵀΣpₖ) = λₖpₖᵀdpⱼ + λⱼpⱼᵀdpₖ, and rounding ΣP adds at most 1 for each variable.
         column: Array = w.eigenvalues * abs(w.spectrum.vectors).sum(axis=0)
         return column + column[:, None] + w.given.size
+
+    def completed(self, values: Array) -> Array:
+        """Λ may be given without its zeros."""
+        values = super().completed(values)
+        is_diagonal = np.isnan(values[~np.eye(len(values), dtype=bool)]).all() and not np.isnan(values).all()
+        return np.diag(values.diagonal()) if is_diagonal else values
+
+    def impossible(self, values: Array, tolerance: Array) -> Mask:
+        return np.diag(values.diagonal()) < -tolerance
 
 
 class StandardizedScores(_OfObservations):

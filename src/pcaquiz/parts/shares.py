@@ -23,6 +23,9 @@ class _Share(Part):
         true = self.standard(truth)
         return np.where((abs(values) <= 1) & (abs(values - true) < abs(values / 100 - true)), values, values / 100)
 
+    def impossible(self, values: Array, tolerance: Array) -> Mask:
+        return (values < -tolerance) | (values > 1 + tolerance)
+
 
 class Explained(_Share):
     name = "explained"
@@ -34,7 +37,7 @@ class Explained(_Share):
     def routes(self, w: Numeric) -> Iterator[Array]:
         yield w.eigenvalues / w.sigma.trace()
 
-    def trivial(self, values: Array, tolerance: Array) -> Mask:
+    def trivial(self, values: Array, tolerance: Array) -> np.bool_:
         return all_alike(values, tolerance)
 
     def failed_check(self, values: Array, k: int, own: Numeric) -> Check | None:

@@ -40,6 +40,16 @@ def tolerance_of(part: Part, work: Numeric) -> Tolerance:
     return Tolerance(value, allowed + (part.float_error(value, largest) + 1e-9 * base * tightening), tightening)
 
 
+def counts_figures(is_teachers_own: bool, work: Numeric) -> bool:
+    """A teacher's own numbers may be of any size, so four figures suffice, unless the exercise asks for more."""
+    return is_teachers_own and work.given.tolerance >= DEFAULT_TOLERANCE
+
+
+def fourth_figure(values: Array) -> Array:
+    """Half a unit in each entry's fourth significant figure."""
+    return np.asarray(0.5000001 * 10 ** (np.floor(np.log10(abs(values))) - 3))
+
+
 def _is_noise(size: float, work: Numeric) -> bool:
     """Whether a value is zero but for floating point."""
     spread, offset = abs(sum(work.spectrum.values.tolist())) ** 0.5, max(map(abs, work.origin.tolist()))

@@ -6,6 +6,7 @@ From the eigenvectors on, a step gives a stack: its first axis has a value for e
 
 import math
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from functools import wraps
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from pcaquiz.pca.given import Given, Number, Rational, exact_covariance, rational
 from pcaquiz.pca.lazy import lazy
-from pcaquiz.pca.spectrum import Array, Spectrum, spectrum_of
+from pcaquiz.pca.spectrum import ORDERS, Array, Spectrum, spectrum_of
 
 DEFAULT_TOLERANCE = 0.01
 _NOTHING = np.empty(0)
@@ -63,7 +64,7 @@ def step(formula: Callable[["Numeric"], Array]) -> lazy["Numeric", Array]:
     return lazy(value)
 
 
-@dataclass
+@dataclass(eq=False)
 class Numeric:
     given: Inputs
     standardize: bool
@@ -85,6 +86,14 @@ class Numeric:
 
     def guided_by(self, guide: Array | None) -> "Numeric":
         return Numeric(self.given, self.standardize, self.known, guide)
+
+    def without_sheet(self) -> "Numeric":
+        """The work with the sheet's own numbers blanked out, so that a step which needs them has no value."""
+        blank = copy(self.given)
+        vars(blank).update(
+            {name: x * np.nan for name, x in vars(blank).items() if isinstance(x, np.ndarray)}, spectra={}
+        )
+        return Numeric(blank, self.standardize, self.known, self.guide)
 
     def other_matrix(self) -> "Numeric":
         """The same work on the correlation matrix in place of the covariance matrix, or the reverse."""
@@ -145,7 +154,7 @@ class Numeric:
 
     @step
     def eigenvalues(self) -> Array:
-        if "characteristic" not in self.known:
+        if "characteristic" not in self.known or not np.isfinite(self.characteristic).all():
             return self.spectrum.values
         roots = np.roots(self.characteristic)
         # A double root comes back with a small imaginary part.
@@ -156,12 +165,21 @@ class Numeric:
     @step
     def eigenvectors(self) -> Array:
         """As columns, like P, in the order of the eigenvalues."""
-        slack = self.given.slack
         if "eigenvalues" not in self.known:
-            return self.spectrum.bases_like(self.guide, slack)
-        order = np.argsort(-self.eigenvalues, kind="stable")
-        guide = None if self.guide is None else self.guide[:, order]
-        return self.spectrum.bases_like(guide, slack)[..., np.argsort(order)]
+            return self.spectrum.bases_like(self.guide, self.given.slack)
+        stacks = []
+        for order in self._pairings():
+            guide = None if self.guide is None else self.guide[:, np.argsort(order)]
+            stacks.append(self.spectrum.bases_like(guide, self.given.slack)[..., order])
+        return np.concatenate(stacks)
+
+    def _pairings(self) -> list[list[int]]:
+        """Which true root each of the student's stands for: by size, and by value where one has pushed others along."""
+        by_size = np.argsort(np.argsort(-self.eigenvalues, kind="stable")).tolist()
+        orders = [by_size, *ORDERS[self.given.size].tolist()]
+        same = abs(self.spectrum.values[orders] - self.eigenvalues) <= self.given.slack
+        best = same.sum(axis=1).argmax()
+        return [by_size, orders[best]] if best else [by_size]
 
     @step
     def P(self) -> Array:

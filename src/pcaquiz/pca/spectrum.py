@@ -91,13 +91,14 @@ def spectrum_of(
     matrix: Array, exact: Callable[[], list[list[Rational]]] | None = None, scaled: bool = False
 ) -> Spectrum:
     """`exact` gives the covariance matrix that `matrix` comes from, standardized if `scaled`."""
-    is_finite = np.isfinite(matrix).all()
-    rising, vectors = np.linalg.eigh(matrix if is_finite else np.nan_to_num(matrix, posinf=0, neginf=0))
+    if not np.isfinite(matrix).all():
+        return Spectrum([np.nan] * len(matrix), np.full(matrix.shape, np.nan), [])
+    rising, vectors = np.linalg.eigh(matrix)
     values = rising.tolist()[::-1]
     largest = max(values[0], -values[-1])
     gaps = [a - b for a, b in pairwise(values)]
     # Floats err by 1e-16 of the largest eigenvalue, so anything within 1e-6 of it is known to fewer than ten figures.
-    if exact and is_finite and min(*gaps, values[-1]) < 1e-6 * largest:
+    if exact and min(*gaps, values[-1]) < 1e-6 * largest:
         rows = exact()
         # The eigenvalues of small whole numbers are either equal or more than 1e-5 apart.
         is_small = not scaled and all(type(x) is int and abs(x) <= 100 for row in rows for x in row)
