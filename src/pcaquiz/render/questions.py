@@ -85,6 +85,10 @@ def question(view: View, name: str) -> Paragraph:
     return view.para(key, points=points, divisor=view.given.divisor, k=k, vector=_vector(vector) if vector else "")
 
 
+def asked(view: View, name: str) -> list[Paragraph]:
+    return [question(view, name)]
+
+
 @cache
 def _points(first: int, count: int) -> str:
     names = [point(first + i) for i in range(count)]
@@ -95,6 +99,10 @@ def notation(view: View) -> Iterator[Block]:
     """Defines P and Λ for a problem that uses them without asking for them first."""
     if needs_notation(list(view.problem.parts)):
         yield view.para("given.notation")
+
+
+def grid(view: View, index: int, name: str) -> Grid:
+    return _grid(index, name, PARTS[name].shape(view.given), view.x, view.first_point, view.words)
 
 
 @lru_cache(maxsize=256)
@@ -132,5 +140,5 @@ def question_blocks(view: View, index: int, with_figure: bool = False) -> Iterat
     yield from notation(view)
     for name in view.problem.parts:
         yield part_heading(view, name)
-        yield question(view, name)
-        yield _grid(index, name, PARTS[name].shape(view.given), view.x, view.first_point, view.words)
+        yield from asked(view, name)
+        yield grid(view, index, name)
