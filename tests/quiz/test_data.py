@@ -42,9 +42,12 @@ def read(text, *columns):
         ("w,h\n4,11%\n8,4%\n13,5 %", "w h", "5% counts as 5: 'h'"),
         ("date,w,h\n1/5,4,11\n1/6,8,4\n1/7,13,5", "w h", "Columns left out: 'date'"),
         ("w,h\nNA,2\n4,11\n8,4\nNA,NA\n13,5\n#N/A,4\n15,", "w h", "missing number: 2, 5, 7–8"),
+        ("Class 3 2026\nw,h\n4,11\n8,4\n13,5", "w h", "3 rows (3–5)"),
+        ("k,w,h\n,4,11\nB,8,4\nC,13,5", "w h", "3 rows (2–4)"),
+        ("w,h\n4,11,odd\n8,4,even\n13,5,odd", "w h", "Columns left out: 3."),
         ("NA,2\n4,11\n8,4\n13,5", "", "missing number: 1."),
     ],
-    ids=range(22),
+    ids=range(25),
 )
 def test_data_as_people_and_programs_save_it(text, names, said):
     rows, found, notes = read(text)
@@ -61,6 +64,7 @@ def test_data_as_people_and_programs_save_it(text, names, said):
         ("w,h,note\n4,11,2\n8,4,\n13,5,", "'note' is mostly empty"),
         ("w;h\n1,234;2\n3;4", "ambiguous"),
         ("w,h\n4,11\n1,200,4\n13,5", "row 3 has more cells"),
+        ("w,h\n4,5,11\n8,5,4", "row 2 has more cells"),
         ("w,h\n4,11\n8,4O\n13,5", "row 3: '4O' is not a number"),
         ("w,h\n4,11%\n8,0.04\n13,5%", "both with and without %"),
         ("w,h\n4,11\n8,4\n13,5\n25,20", "row 5 is the sum"),
@@ -70,7 +74,7 @@ def test_data_as_people_and_programs_save_it(text, names, said):
         ("w,h\n", "and has 0"),
         ("1,2\n" * 10_050, "10,000 data rows"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_what_is_ambiguous_is_refused(text, message):
     with pytest.raises(pcaquiz.QuizError, match=f"^d.csv: .*{message}"):

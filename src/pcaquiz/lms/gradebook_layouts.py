@@ -86,8 +86,9 @@ def _any_column(header: Row) -> list[Item]:
 
 MOODLE_ASSIGNMENT = Layout(
     "Moodle's grading worksheet",
-    _any_column,
-    "In the Assignment's Submissions, choose Actions › Upload grading worksheet.",
+    lambda header: [],  # Its columns tell where the grade is, in any language.
+    "In the Assignment's Submissions, choose Actions › Upload grading worksheet. If Moodle then skips students, tick "
+    "'Allow updating records that have been modified more recently'.",
     has_html_comments=True,
     has_one_item=True,
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from pcaquiz.errors import QuizError
+from pcaquiz.errors import Fault, QuizError
 from pcaquiz.files import about, one_line, read_bytes
 from pcaquiz.pca.given import MAX_ROWS, Number
 from pcaquiz.quiz.people import kind_of
@@ -105,8 +105,17 @@ def load_data(path: Path, columns: Sequence[str], words: Words) -> Data:
 
 
 def _the_table(data: bytes) -> Table:
-    tables = read_tables(data, _numbers_in, "\t;,| ")
-    tables = [table for table in tables if any(_numbers_in(row) > 1 for row in table.top())]
+    def split_at(separators: str) -> list[Table]:
+        tables = read_tables(data, _numbers_in, separators)
+        return [table for table in tables if any(_numbers_in(row) > 1 for row in table.top())]
+
+    # Spaces come last, since they would also split a title such as "Class 3 2026" into numbers.
+    try:
+        tables = split_at("\t;,|") or split_at(" ")
+    except Fault:
+        # R's quoted names are no valid CSV unless spaces separate them.
+        if not (tables := split_at(" ")):
+            raise
     if len(tables) != 1:
         raise QuizError(f"needs one table with 2 or 3 columns of numbers, and has {len(tables)}")
     return tables[0]
@@ -116,9 +125,10 @@ def _header_and_body(table: Table) -> tuple[Row, Numbered]:
     """The header, which is empty if there is none, and the rows below it, all of one width."""
     rows = table.rows
     start = next(at for at, (_, row) in enumerate(rows) if _numbers_in(row) > 1)
-    if _is_a_header_of_numbers(rows[start][1], [row for _, row in rows[start + 1 : start + 50]]):
-        return _squared(rows[start][1], rows[start + 1 :])
     width = len(rows[start][1])
+    is_under_a_header = start and len(rows[start - 1][1]) >= width
+    if not is_under_a_header and _is_a_header_of_numbers(rows[start][1], [row for _, row in rows[start + 1 :][:50]]):
+        return _squared(rows[start][1], rows[start + 1 :])
     # numpy writes a header after a #.
     above = [row[1:] if row[0] == "#" and table.separator == " " else row for _, row in rows[:start]]
     worded = [at for at, row in enumerate(above) if not all(_is_number(cell) or _is_missing(cell) for cell in row)]
@@ -129,7 +139,8 @@ def _header_and_body(table: Table) -> tuple[Row, Numbered]:
 
     if candidates := [at for at in worded if len(above[at]) >= max(2, width - 1)]:
         at = min(candidates, key=unlikeliness)
-        return _squared(above[at], rows[at + 1 :])
+        header, body = above[at], rows[at + 1 :]
+        return _squared(["", *header] if _has_row_names(header, body, table.separator) else header, body)
     return _squared([], rows[max(worded, default=-1) + 1 :])
 
 
@@ -146,12 +157,17 @@ def _is_a_header_of_numbers(row: Row, below: list[Row]) -> bool:
     return bool(is_corner) or (are_years(row) and not any(map(are_years, below)))
 
 
+def _has_row_names(header: Row, body: Numbered, separator: str) -> bool:
+    """R writes no header over its row names. With commas, a cell too many may rather be half of a number."""
+    names = [row[0] for _, row in body]
+    if len(set(names)) < len(names) or any(len(row) != len(header) + 1 for _, row in body):
+        return False
+    return separator in (" ", "\t") or not any(map(_is_number, names)) or names[:2] == ["1", "2"]
+
+
 def _squared(header: Row, body: Numbered) -> tuple[Row, Numbered]:
     body = [(number, row) for number, row in body if row != header]
     widths = {number: len(row) for number, row in body if any(map(_is_number, row))}
-    # R writes no header over its row names.
-    if header and set(widths.values()) == {len(header) + 1} and len({row[0] for _, row in body}) == len(body):
-        header = ["", *header]
     for number, row in body if header else ():
         if number in widths and any(map(_is_number, row[len(header) :])):
             raise QuizError(

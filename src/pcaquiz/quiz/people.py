@@ -103,8 +103,9 @@ def person_in(row: Row, columns: dict[str, int]) -> Person:
     cells = {kind: one_line(unguarded(row[at])) for kind, at in columns.items()}
     if "@" in cells.get("login", "") and "@" not in cells.get("email", ""):
         cells["email"] = cells["login"]
-    # Brightspace puts # before an id, to keep it text.
-    ids = {kind: text for kind in _ID_KINDS if (text := cells.get(kind, "").removeprefix("#")) not in ("", "-")}
+    # Brightspace ends each row with #, and puts one before each id to keep it text.
+    prefix = "#" if row[-1] == "#" else ""
+    ids = {kind: text for kind in _ID_KINDS if (text := cells.get(kind, "").removeprefix(prefix)) not in ("", "-")}
     if "@" not in ids.get("email", "@"):
         del ids["email"]
     if "participant" in ids:

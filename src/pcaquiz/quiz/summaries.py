@@ -72,7 +72,7 @@ def _statistics(rows: Iterable[Row]) -> dict[str, list[float]]:
 
 def _float(cell: str) -> float:
     # The exact reader is slower, but knows fractions and the limits.
-    return float(cell) if len(cell) < 30 and cell.replace(".", "", 1).isdecimal() else float(rational(cell))
+    return float(cell) if len(cell) < 30 and cell.lstrip("-").replace(".", "", 1).isdecimal() else float(rational(cell))
 
 
 def _fits(row: Row, candidates: Iterable[list[float]]) -> bool:
