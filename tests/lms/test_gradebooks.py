@@ -139,6 +139,12 @@ def test_whoever_is_not_plainly_matched_is_listed(marked, rows, grades, said):
     assert said in advice
 
 
+def test_a_roster_of_names_alone_fills_a_gradebook(exercise):
+    pcaquiz.make([exercise], roster=save("roster.csv", "Name\nStudent One"), formats=["md"])
+    answers = save("a.json", {"student": "Student One", "problems": RIGHT})
+    assert filled(answers, 'Student ID,Name,PCA [5]\n7,"One, Student",')[0].endswith(b'Student",5')
+
+
 def test_a_teachers_own_comment_stays_through_two_fillings(marked):
     once, _ = filled(marked, "Student ID,PCA [2],* PCA\n001,,Late.\n")
     assert once == b"Student ID,PCA [2],* PCA\n001,2,Late. All correct.\n"

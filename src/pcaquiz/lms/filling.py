@@ -135,7 +135,9 @@ def _matched(results: list[Result], export: Export) -> tuple[list[_Match], list[
             by_id = rows.find(Person(ids, result.name))
         except Fault:
             continue
-        namesakes = [row for row in rows.named(result.name) if not _is_someone_else(ids, row.ids)]
+        # A roster of names alone has them for ids.
+        real_ids = {kind: text for kind, text in ids.items() if text != result.name}
+        namesakes = [row for row in rows.named(result.name) if not _is_someone_else(real_ids, row.ids)]
         if (row := by_id or (namesakes[0] if len(namesakes) == 1 else None)) and repeated[row.student or ""] < 2:
             found.append(_Match(result, *people[row.sheet], is_by_name=by_id is None))
     # Where 429 and 0429 both fit a row, it is theirs whose id it spells.
