@@ -21,7 +21,7 @@ def make_class(count=3, named=True, out="quiz", seed=1):
     return [sheet.sheet for sheet in pcaquiz.make([exercise], seed=seed, formats=["md"], out=out, **who).key.sheets]
 
 
-def hand_in(name, student, answers, **more):
+def hand_in(name, student, answers, /, **more):
     return save(name, {"student": student and f"{student:05}", "problems": [answers], **more})
 
 

@@ -23,9 +23,7 @@ def _aside(result: Result) -> str:
 
 
 def _notice(notice: Notice) -> str:
-    whose = (
-        f" (probably {notice.student})" if notice.id and notice.student and notice.student not in notice.source else ""
-    )
+    whose = f" (probably {notice.student})" if notice.is_a_guess else ""
     return f"{notice.source}{whose}: {notice.reason}"
 
 

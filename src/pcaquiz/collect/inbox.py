@@ -49,6 +49,11 @@ class Notice:
     # What an adjustment calls it. Empty where only mending its cause will clear it.
     id: str = ""
 
+    @property
+    def is_a_guess(self) -> bool:
+        """Whether `student` is only probable. A row of an LMS's report or of the adjustments names its own."""
+        return bool(self.id and self.student) and not self.source.endswith(f"({self.student})")
+
 
 @dataclass(frozen=True)
 class Adjustment:

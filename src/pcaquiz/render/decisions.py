@@ -14,6 +14,7 @@ from pcaquiz.marking.marks import Mark, rounded
 from pcaquiz.parts import PARTS
 from pcaquiz.quiz.key import part_title
 from pcaquiz.reading.answer import as_typed, read_answer
+from pcaquiz.reading.grammar import Unreadable
 
 # Student, part and answer.
 Row = tuple[str, str, str]
@@ -123,7 +124,7 @@ class Decisions:
         if paper and paper.missing and result.student is not None:
             row = (result.student, attempt.id, COUNT)
             controls.append(Choice([Option(self.words("report.without-pages"), [row])]))
-        if len(results) > 1 or (attempt.ruling == "" and result.waits == self.words("wait.late")):
+        if len(results) > 1 or result.waits == self.words("wait.late"):
             controls.append(self._which_attempt(results))
         if len({other.attempt.owner.ids.get("participant") for other in results} - {None}) > 1:
             controls += [Fields(("", r.attempt.id, OWNER), ("student",), text=r.source) for r in results]
@@ -131,7 +132,12 @@ class Decisions:
             controls.append(Fields((self._address(result), "total", ""), ("points", "comment"), "total"))
         # Its boxes have a section of their own.
         if controls or not result.doubts:
-            yield self._item(result, result.waits, controls)
+            yield self._item(result, result.waits, controls, self._stake(result))
+
+    def _stake(self, result: Result) -> float:
+        """A student with no mark yet has all to gain."""
+        counted = next((other for other in self.attempts[result.identity] if other.counts), None)
+        return abs(result.points - counted.points) if counted else result.max_points
 
     def _which_page(self, pages: list[Page]) -> Iterator[Choice]:
         for number in dict.fromkeys(page.number for page in pages):
@@ -168,7 +174,8 @@ class Decisions:
     def _unreadable(self, result: Result, part: Box, mark: Mark) -> Item:
         sheet, address = result.sheet, self._address(result)
         places = [part]
-        if is_in_boxes(sheet, result.answers, part):
+        is_all_lost = all(isinstance(typed_in(result.answers, box), Unreadable) for box in boxes_of(sheet, part))
+        if is_in_boxes(sheet, result.answers, part) and not is_all_lost:
             entries = ((box, typed_in(result.answers, box)) for box in boxes_of(sheet, part))
             places = [
                 box for box, typed in entries if read_answer(typed, PARTS[part.part], (), lambda: False).faults
@@ -188,5 +195,5 @@ class Decisions:
             controls.append(Fields(("", notice.id, OWNER), ("student",), text=self.words("report.whose")))
         if notice.id:
             controls.append(Choice([Option(self.words("report.dismiss"), [("", notice.id, IGNORE)])]))
-        who = self.words("report.probably", student=notice.student) if notice.id and notice.student else notice.student
+        who = self.words("report.probably", student=notice.student) if notice.is_a_guess else notice.student
         return Item(who, notice.source, notice.reason, controls)

@@ -1,0 +1,118 @@
+"""From a machine's readings of pages to a mark. The readings are given, so no picture is read here."""
+
+import copy
+
+import pytest
+from classroom import adjust, marks, regrade
+from helpers import save, save_exercise, save_roster
+
+import pcaquiz
+from pcaquiz.collect.inbox import ScannedPage, Submission
+from pcaquiz.quiz.people import Person
+
+# Eigenvalues 50 and 25, with vectors (0.6, 0.8) and (-0.8, 0.6). The observation's scores are 5 and 0.
+GIVEN = {"covariance": [[34, 12], [12, 41]], "observations": [[3, 4], [-4, 3]]}
+PAGES = [
+    {"eigenvalues": ["50", "25"], "P": [["0.6", "-0.8"], ["0.8", "0.6"]]},
+    {"scores": [["5", "0"], ["0", "5"]], "explained": ["0.667", "0.333"]},
+]
+
+
+def make_scanner(monkeypatch, **who):
+    exercise = save_exercise("own.toml", GIVEN, dict.fromkeys(PAGES[0] | PAGES[1], 2))
+    code = pcaquiz.make([exercise], formats=["md"], **who).key.sheets[0].sheet
+
+    def scan(*numbers, file="scan.pdf", doubted=(), read_id=None, **readings):
+        def read_files(paths, inbox, model):
+            inbox.saw(file, b"")
+            for number in numbers:
+                answers = {name: readings.get(name, boxes) for name, boxes in copy.deepcopy(PAGES[number - 1]).items()}
+                page = ScannedPage(number, 2, {"0.P.0.0": f"{file}{number}".encode()}, list(doubted))
+                person = Person({"id": read_id} if read_id else {})
+                inbox.submissions.append(Submission(f"{file}, page {number}", code, person, [answers], scan=page))
+
+        with monkeypatch.context() as patch:
+            patch.setattr("pcaquiz.jobs.grade.read_files", read_files)
+            return regrade(save(file, "x"))
+
+    return scan
+
+
+@pytest.fixture
+def scan(monkeypatch):
+    return make_scanner(monkeypatch, roster=save_roster(1))
+
+
+def doubts(report):
+    (result,) = report.results
+    return {box.label(result.sheet): (reading, expected) for box, reading, expected in result.doubts}
+
+
+def test_right_and_empty_boxes_settle_alone_in_any_order_of_pages(scan):
+    assert not scan(2, 1, explained=["0.667", ""]).needs_teacher
+    assert marks() == {1: 7}
+
+
+def test_a_misread_box_waits_alone_until_it_is_retyped(scan):
+    report = scan(1, 2, P=[["0.6", "-0.3"], ["0.8", "0.6"]])
+    assert (doubts(report), marks()) == ({"1b[1,2]": ("-0.3", "-0.8")}, {})
+    assert report.results[0].marks[0]["P"].status == "unreadable"
+    adjust(["1", "1b[1,2]", "-0.8"])
+    assert regrade().counted[0].automatic is None
+    assert marks() == {1: 8}
+
+
+def test_a_doubted_box_waits_even_if_it_is_right_or_empty(scan):
+    report = scan(1, 2, doubted=["0.eigenvalues.0", "0.explained.1"], explained=["0.667", ""])
+    assert doubts(report) == {"1a[1]": ("50", "50"), "1d[2]": ("", "0.3333")}
+
+
+def test_nothing_settles_by_following_a_box_that_waits(scan):
+    report = scan(1, 2, eigenvalues=["50", "30"], explained=["0.625", "0.375"])
+    assert list(doubts(report)) == ["1a[2]", "1d[1]", "1d[2]"]
+    adjust(["1", "1a[2]", "30"])
+    assert not regrade().needs_teacher
+    assert marks() == {1: 7}
+
+
+def test_a_lost_minus_takes_no_mark_through_its_neighbour(scan):
+    # The student wrote -0.6 and -0.8, and so scored -5.
+    flipped = [["-5", "0"], ["0", "5"]]
+    assert {"1b[1,1]", "1b[2,1]"} <= set(doubts(scan(1, 2, P=[["0.6", "-0.8"], ["-0.8", "0.6"]], scores=flipped)))
+
+
+def test_a_vector_that_lost_all_its_signs_takes_no_mark_through_the_scores(scan):
+    assert {"1b[1,1]", "1b[2,1]", "1c[1,1]"} <= set(doubts(scan(1, 2, scores=[["-5", "0"], ["0", "5"]])))
+
+
+def test_a_missing_page_waits_and_may_come_in_a_later_scan_of_the_same_name(scan):
+    assert "page 2" in scan(1).waiting[0].waits
+    assert not scan(2).needs_teacher
+    assert marks() == {1: 8}
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_missing_page_may_be_done_without(scan, by_hand):
+    attempt = scan(1).waiting[0].attempt
+    adjust(*([["1", "1c", "", "0"], ["1", "1d", "", "0"]] if by_hand else [["1", attempt.id, "count"]]))
+    assert not regrade().needs_teacher
+    assert marks() == {1: 4}
+
+
+def test_a_doubled_page_waits_only_if_it_reads_differently(scan):
+    scan(1, 2)
+    assert not scan(2, file="again.pdf").needs_teacher
+    report = scan(2, file="other.pdf", explained=["", ""])
+    assert marks() == {}
+    adjust(*(["", page.id, "ignore"] for page in report.waiting[0].attempt.paper.doubled if "other" in page.source))
+    assert not regrade().needs_teacher
+    assert marks() == {1: 8}
+
+
+def test_a_nameless_sheet_waits_for_its_id(monkeypatch):
+    report = make_scanner(monkeypatch, students=1)(1, 2, read_id="17", eigenvalues=["50", "2.5"])
+    (result,) = report.waiting
+    assert (result.student, result.attempt.paper.read_id) == (None, "17")
+    adjust(["77", result.attempt.id, "owner"], [result.attempt.id, "1a[2]", "25"])
+    assert not regrade().needs_teacher
+    assert marks() == {77: 8}
