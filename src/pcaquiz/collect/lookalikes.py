@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from functools import cache
 
+import msgspec
 import numpy as np
 
-from pcaquiz.collect.record import digest
 from pcaquiz.collect.results import Report, Result
 from pcaquiz.marking.marks import mark_problem
 from pcaquiz.parts import PARTS
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.pca.spectrum import Array, Mask
 from pcaquiz.quiz.key import Key, Sheet
-from pcaquiz.reading.answer import read_answer
 
 _NEAR = 0.05
 # Only this many of the sheets that come near are marked, the nearest first.
@@ -23,13 +22,15 @@ def lookalikes(report: Report) -> Iterator[tuple[Result, int, Sheet]]:
     """The result, the problem's index, and the other sheet."""
     problems = cache(lambda index: _Problems(report.key, index))
     for result in report.results:
-        # An LMS draws the sheets, and several slots have no place in the key to compare.
-        if not result.is_open or len(result.marks) > len(report.key.sheets[0].problems):
-            continue
-        for index, marks in enumerate(result.marks):
-            off = [name for name, mark in marks.items() if mark.status not in ("correct", "blank", "unreadable")]
+        # The problems of an LMS's further slots have no place in the key to compare with.
+        for index, marks in enumerate(result.marks[: len(report.key.sheets[0].problems)] if result.is_open else ()):
+            off = {
+                name: _sizes(np.array(mark.values))
+                for name, mark in marks.items()
+                if mark.status != "correct" and mark.values and None not in mark.values
+            }
             # One answer may fit another sheet by chance.
-            if len(off) >= 2 and index < len(result.answers) and (sheet := problems(index).fitting(result, off)):
+            if len(off) >= 2 and (sheet := problems(index).fitting(result, off)):
                 yield result, index, sheet
 
 
@@ -44,50 +45,38 @@ class _Problems:
     def __init__(self, key: Key, index: int) -> None:
         self.key, self.index = key, index
         sheets = [sheet for sheet in key.sheets if index < len(sheet.problems)]
-        self.sheets = list({digest(sheet.problems[index]): sheet for sheet in reversed(sheets)}.values())
-        self.work = cache(lambda at: Numeric.of(self.sheets[at].problems[index].given))
+        self.sheets = list({msgspec.json.encode(sheet.problems[index]): sheet for sheet in reversed(sheets)}.values())
+        self.work = [Numeric.of(sheet.problems[index].given) for sheet in self.sheets]
         self.sizes = cache(self._sizes)
-        self.by_total = cache(self._by_total)
 
-    def _sizes(self, at: int, name: str) -> Array:
-        is_asked = name in self.sheets[at].problems[self.index].parts
-        return _sizes(PARTS[name].standard(self.work(at))) if is_asked else np.zeros(0)
+    def _sizes(self, name: str, count: int) -> Array:
+        """A row for each sheet. It is NaN where the sheet asks no such part."""
+        rows = np.full((len(self.sheets), count), np.nan)
+        for row, sheet, work in zip(rows, self.sheets, self.work, strict=True):
+            if name in sheet.problems[self.index].parts and (value := PARTS[name].standard(work)).size == count:
+                row[:] = _sizes(value)
+        return rows
 
-    def _by_total(self, name: str) -> tuple[Array, list[int]]:
-        """The sheets in the order of a part's total size, so that those near an answer are found by bisection."""
-        totals = np.array([self.sizes(at, name).sum() for at in range(len(self.sheets))])
-        return np.sort(totals), np.argsort(totals).tolist()
+    def _near(self, name: str, typed: Array, among: Array | slice) -> Mask:
+        return np.asarray((abs(self.sizes(name, len(typed))[among] - typed) <= _NEAR).all(axis=1))
 
-    def _gap(self, at: int, typed: dict[str, Array]) -> float:
-        pairs = [(self.sizes(at, name), sizes) for name, sizes in typed.items()]
-        gaps = [abs(true - sizes).max() if len(true) == len(sizes) else np.inf for true, sizes in pairs]
-        return float(np.max(gaps))
-
-    def fitting(self, result: Result, off: list[str]) -> Sheet | None:
-        """A sheet for which the first two of the parts that are `off` are right, and that earns no less in all."""
-        own, answers = result.sheet.problems[self.index], result.answers[self.index]
-
-        def sizes(name: str) -> Array:
-            return _sizes(
-                read_answer(answers.get(name), PARTS[name], PARTS[name].shape(own.given), lambda: True).values
-            )
-
-        first = sizes(off[0])
-        totals, order = self.by_total(off[0])
-        start, end = np.searchsorted(totals, first.sum() + _NEAR * len(first) * np.array([-1, 1]))
-        near = [at for at in order[start:end] if self.sheets[at].problems[self.index] != own]
-        if not near:
+    def fitting(self, result: Result, off: dict[str, Array]) -> Sheet | None:
+        """A sheet for which the first two answers that are far from right are right, and that earns no less in all."""
+        own = Numeric.of(result.sheet.problems[self.index].given)
+        far = [name for name, typed in off.items() if abs(_sizes(PARTS[name].standard(own)) - typed).max() > _NEAR]
+        if len(far) < 2:
             return None
-        typed = {off[0]: first, off[1]: sizes(off[1])}
-        near = [at for at in near if self._gap(at, typed) <= _NEAR]
+        near = np.flatnonzero(self._near(far[0], off[far[0]], slice(None)))
+        if len(near):
+            near = near[self._near(far[1], off[far[1]], near)]
         if len(near) > 1:
-            typed |= {name: sizes(name) for name in off[2:]}
-            near.sort(key=lambda at: sum(self._gap(at, {name: typed[name]}) > _NEAR for name in off))
+            fits = np.sum([self._near(name, typed, near) for name, typed in off.items()], axis=0)
+            near = near[np.argsort(-fits, kind="stable")]
         earned = sum(mark.points for mark in result.marks[self.index].values())
-        for at in near[:_TRIED]:
-            problem = self.sheets[at].problems[self.index]
-            there = mark_problem(problem, self.key.exercise_of(problem), answers, self.key.words)
-            is_right = all(there[name].status == "correct" for name in off[:2])
+        for sheet in (self.sheets[at] for at in near[:_TRIED].tolist()):
+            problem = sheet.problems[self.index]
+            there = mark_problem(problem, self.key.exercise_of(problem), result.answers[self.index], self.key.words)
+            is_right = all(there[name].status == "correct" for name in far[:2])
             if is_right and sum(mark.points for mark in there.values()) >= earned:
-                return self.sheets[at]
+                return sheet
         return None
