@@ -65,11 +65,6 @@ def about(source: object) -> Iterator[None]:
         raise QuizError(f"{source}: {error}") from None
 
 
-def write(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
-
-
 @contextmanager
 def replacing(path: Path) -> Iterator[io.BufferedWriter]:
     """A file that takes the place of `path` only once it is whole."""

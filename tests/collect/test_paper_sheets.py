@@ -2,12 +2,17 @@
 
 import copy
 
+import numpy as np
 import pytest
+import student
 from classroom import adjust, marks, regrade
 from helpers import save, save_exercise, save_roster
 
 import pcaquiz
+from pcaquiz.collect.boxes import boxes_of, parts_of, typed_in, with_entries
 from pcaquiz.collect.inbox import ScannedPage, Submission
+from pcaquiz.collect.readings import settle_readings
+from pcaquiz.marking.marks import mark_sheet
 from pcaquiz.quiz.people import Person
 
 # Eigenvalues 50 and 25, with vectors (0.6, 0.8) and (-0.8, 0.6). The observation's scores are 5 and 0.
@@ -116,3 +121,29 @@ def test_a_nameless_sheet_waits_for_its_id(monkeypatch):
     adjust(["77", result.attempt.id, "owner"], [result.attempt.id, "1a[2]", "25"])
     assert not regrade().needs_teacher
     assert marks() == {77: 8}
+
+
+@pytest.mark.parametrize("exercise", ["cov-2x2", "cov-3x3", "corr-2x2", "projection-2x2"])
+def test_no_misreading_takes_a_mark_once_the_teacher_has_retyped_what_waits(exercise):
+    key, rng = pcaquiz.make([exercise], students=25, seed=1, formats=["moodle"]).key, np.random.default_rng(0)
+    slips = [slips for _, family, _, slips in student.MISTAKES if exercise.startswith(family)]
+
+    def misread(text):
+        return rng.choice([text.removeprefix("-"), text.replace(".", ""), text[:-3] + "7" + text[-2:], text + "/"])
+
+    def total(marks):
+        return sum(mark.points for mark in marks[0].values())
+
+    for number, sheet in enumerate(key.sheets):
+        how = {"decimals": 3, "slips": slips[number % len(slips)] if number % 2 else None}
+        work = [student.answers(sheet.problems[0], rng, **how)]
+        written = {box: f"{typed_in(work, box):.3f}" for part in parts_of(sheet) for box in boxes_of(sheet, part)}
+        read = {box: str(misread(text)) if rng.random() < 0.15 else text for box, text in written.items()}
+        retyped = set()
+        while True:
+            answers = with_entries(sheet, [], read | {box: written[box] for box in retyped})
+            marks, waiting = settle_readings(key, sheet, answers, mark_sheet(key, sheet, answers), set(), retyped)
+            if not waiting:
+                break
+            retyped |= {doubt.box for doubt in waiting}
+        assert total(marks) >= total(mark_sheet(key, sheet, with_entries(sheet, [], written)))

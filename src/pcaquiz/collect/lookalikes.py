@@ -5,6 +5,7 @@ from functools import cache
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from pcaquiz.collect.results import Report, Result
 from pcaquiz.marking.marks import mark_problem
@@ -57,7 +58,7 @@ class _Problems:
                 row[:] = _sizes(value)
         return rows
 
-    def _near(self, name: str, typed: Array, among: Array | slice) -> Mask:
+    def _near(self, name: str, typed: Array, among: NDArray[np.intp] | slice) -> Mask:
         return np.asarray((abs(self.sizes(name, len(typed))[among] - typed) <= _NEAR).all(axis=1))
 
     def fitting(self, result: Result, off: dict[str, Array]) -> Sheet | None:

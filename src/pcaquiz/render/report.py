@@ -76,7 +76,7 @@ def _worth_a_look(report: Report) -> list[Block]:
     untied = (
         (r.who, ", ".join(labels), f"{rounded(r.points, 2)} / {r.max_points}")
         for r in results
-        if (labels := [part_label(r.sheet, i, name) for i, name, mark in r.parts() if getattr(mark, "untied", False)])
+        if (labels := [part_label(r.sheet, i, name) for i, name, mark in r.parts() if mark.untied])
     )
     adjustments = ((row.student, row.part, row.answer, row.points, row.comment) for row in report.adjustments)
     blocks = [
