@@ -6,7 +6,7 @@ from functools import lru_cache
 _WHOLE_OR_ROOT = r"(?:\d*\\sqrt\{\d+\}|\d+)"
 # A number, root or fraction, with its sign where that cannot be a subtraction. A bare index is no value.
 _VALUE = re.compile(
-    r"((?:(?:(?<=[&\\=,] )|(?<=\()|(?<=approx )|(?<=matrix\} ))-|(?<![\w^.]))"
+    r"((?:(?:(?<=[&\\=,] )|(?<=\()|(?<=approx )|(?<=matrix\} ))-|(?<![\w^.])(?<!mathbf\{))"
     rf"(?:\\frac\{{{_WHOLE_OR_ROOT}\}}\{{{_WHOLE_OR_ROOT}\}}|\d*\\sqrt\{{\d+\}}|\d+(?:\.\d+)?))"
 )
 # Values give way to the numbers from here on while their pattern is converted.

@@ -19,7 +19,7 @@ _REVISION = "b8f84f0b80c529de40b4fbb3544b84fa7233a513"
 _FILE = "inference.onnx"
 _CLASS_COUNT = 18710
 # The model's classes for each thing that we read. The first is a gap or a space, and a comma counts as a point.
-CLASSES = {"": [0, 18709], "-": [13, 698, 699, 946, 2094], ".": [14, 12, 115], "/": [15]} | {
+CLASSES = {"": [0, 18709], "-": [13, 698, 699, 946, 2094], ".": [14, 12, 115], "/": [15], "√": [951]} | {
     str(digit): [33 + digit] for digit in range(10)
 }
 _SYMBOLS = list(CLASSES)
@@ -28,7 +28,7 @@ _HEIGHT = 48
 _VIEWS = [(32, 1.0), (40, 0.85), (28, 1.3)]
 _SURE = 0.99
 # A slash that stands after a point, or lacks a number on one side.
-_NO_FRACTION = re.compile(r"\..*/|(?<!\d)/|/(?![-\d])")
+_NO_FRACTION = re.compile(r"\..*/|(?<![\d√])/|/(?![-√\d])")
 # The last digit of three decimals. Doubt about it alone is no reason to ask the teacher.
 _LAST_DECIMAL = re.compile(r"(?<=\.\d\d)\d$")
 

@@ -9,6 +9,7 @@ import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
 from PIL import Image
+from pypdfium2 import raw
 
 from pcaquiz.errors import Fault
 
@@ -47,13 +48,27 @@ def _page(file: IO[bytes], index: int) -> Grey:
     with _open_pdf(file) as pdf:
         try:
             page = pdf[index]
-            images = page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE])
+            images = page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])
             _check_size(max((width * height for width, height in (image.get_px_size() for image in images)), default=0))
+            if _has_undrawn_text(page):
+                raise Fault("scan.undrawn-text")
             # A tablet's ink may be annotations, which are drawn too.
             bitmap = page.render(_PAGE_SIDE / max(page.get_size()), draw_annots=True)
         except pdfium.PdfiumError:
             raise Fault("scan.damaged-pdf") from None
         return _darkest_colour(bitmap.to_numpy())
+
+
+def _has_undrawn_text(page: pdfium.PdfPage) -> bool:
+    """Some apps leave typed text for the viewer to lay out. PDFium may not, and its box would pass for empty."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        is_text = raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_FREETEXT
+        is_drawn = raw.FPDFAnnot_HasKey(annotation, b"AP")
+        raw.FPDFPage_CloseAnnot(annotation)
+        if is_text and not is_drawn:
+            return True
+    return False
 
 
 def _photograph(file: IO[bytes]) -> Grey:

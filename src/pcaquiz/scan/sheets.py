@@ -1,11 +1,11 @@
 """From the picture of one page to a submission."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
+from pcaquiz.collect.boxes import Box, boxes_of, parts_of
 from pcaquiz.collect.inbox import ScannedPage, Submission
 from pcaquiz.errors import Fault
 from pcaquiz.parts import PARTS
@@ -20,18 +20,8 @@ from pcaquiz.scan.page import MM, Darkness, Page
 _LEAST_CONFIDENCE = 0.5
 
 
-class _Box(NamedTuple):
-    problem: int
-    part: str
-    at: tuple[int, ...]
-
-    @property
-    def name(self) -> str:
-        return ".".join(map(str, (self.problem, self.part, *self.at)))
-
-
 def submission_of(source: str, page: Page, sheet: Sheet, read: Callable[[Darkness], Reading]) -> Submission:
-    every_box = list(_boxes(sheet))
+    every_box = [box for part in parts_of(sheet) for box in boxes_of(sheet, part)]
     if page.boxes.stop > len(every_box) + 1:
         raise Fault("scan.other-boxes", code=sheet.sheet)
     boxes = [every_box[number - 1] for number in page.boxes if number]
@@ -53,14 +43,7 @@ def submission_of(source: str, page: Page, sheet: Sheet, read: Callable[[Darknes
     return Submission(source, sheet.sheet, person, typed, scan=scan)
 
 
-def _boxes(sheet: Sheet) -> Iterator[_Box]:
-    """In the order of printing."""
-    for index, problem in enumerate(sheet.problems):
-        for part in problem.parts:
-            yield from (_Box(index, part, at) for at in np.ndindex(PARTS[part].shape(problem.given)))
-
-
-def _frames(darkness: Darkness, page: Page, boxes: list[_Box]) -> list[Frame]:
+def _frames(darkness: Darkness, page: Page, boxes: list[Box]) -> list[Frame]:
     """One frame too many or too few would move every later answer, so the rows must be just as the key has them."""
     rows = find_frames(darkness, page.box_width, page.box_height)
     expected = [len(list(row)) for _, row in groupby(boxes, key=lambda box: (box.problem, box.part, box.at[:-1]))]
@@ -76,7 +59,7 @@ def _judged(ink: Ink, page: Page, read: Callable[[Darkness], Reading]) -> tuple[
     text, confidence = read(ink.line)
     # The model passes over what it has no symbol for, so the text must account for all of the ink.
     is_whole = ink.tall_shapes <= len(text.strip("-").replace(".", "")) and ink.starts_with_dash == text.startswith("-")
-    is_plain = ink.is_one_line and not ink.is_outside_too
+    is_plain = ink.is_one_line and not ink.is_outside_too and "√" not in text
     return text or "?", bool(text) and is_whole and is_plain and confidence >= _LEAST_CONFIDENCE
 
 
