@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.pca.spectrum import Array, Mask
 
 # Within a band, the largest determinant is at most this many times the least.
 WIDTH = 3
@@ -15,9 +16,9 @@ class Work(NamedTuple):
     """What makes each of a stack of matrices hard to work by hand."""
 
     determinants: Array
-    zeros: Array
+    zeros: NDArray[np.intp]
     # The first root that anyone tries.
-    has_root_1: Array
+    has_root_1: Mask
 
     @classmethod
     def of(cls, matrices: Array) -> "Work":
@@ -25,7 +26,7 @@ class Work(NamedTuple):
         zeros = (abs(matrices) < 1e-9).sum(axis=(1, 2))
         return cls(np.linalg.det(matrices).round(6), zeros, abs(np.linalg.det(shifted)) < 1e-9)
 
-    def count_in_bands(self, zeros: int, has_root_1: bool, leasts: Array) -> Array:
+    def count_in_bands(self, zeros: int, has_root_1: bool, leasts: Array) -> NDArray[np.intp]:
         """For each least determinant, how many of the matrices its band holds."""
         rising = np.sort(self.determinants[(self.zeros == zeros) & (self.has_root_1 == has_root_1)])
         return np.searchsorted(rising, WIDTH * leasts, side="right") - np.searchsorted(rising, leasts)

@@ -3,8 +3,11 @@
 from collections import deque
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pcaquiz.pca.spectrum import Array
+
+Integers = NDArray[np.intp]
 
 # How many sheets before one count as its neighbours.
 _NEIGHBOURS = 3
@@ -38,7 +41,7 @@ class Spread:
         self.costs = np.zeros(self.traits.max() + 1)
         self.neighbours: deque[int] = deque(maxlen=_NEIGHBOURS)
 
-    def best(self, places: Array) -> int:
+    def best(self, places: Integers) -> int:
         """Which of `places` is least like the sheets so far. The first wins a tie."""
         costs = self.costs.copy()
         for seat, place in enumerate(reversed(self.neighbours)):
@@ -54,6 +57,6 @@ class Spread:
         self.costs[self.axes[place]] += _REFUSED
 
 
-def _numbered(values: Array, first: int) -> Array:
+def _numbered(values: Array, first: int) -> Integers:
     """The same whole number for equal values, counting from `first`."""
     return first + np.unique(values.round(8), return_inverse=True)[1].reshape(values.shape)

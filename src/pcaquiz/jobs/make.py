@@ -14,7 +14,14 @@ from pcaquiz.files import one_line
 from pcaquiz.folders import writing
 from pcaquiz.generate.sheets import add_sheets
 from pcaquiz.jobs.formats import FORMATS
-from pcaquiz.jobs.outputs import ANSWER_TABLE, formats_in, remove_renamed, write_answer_table, write_outputs
+from pcaquiz.jobs.outputs import (
+    ANSWER_TABLE,
+    WORKSHEET_LIST,
+    formats_in,
+    remove_renamed,
+    write_answer_table,
+    write_outputs,
+)
 from pcaquiz.quiz.exercise import Exercise, bundled_names, exercise_path, load_exercise, read_exercise
 from pcaquiz.quiz.key import MAX_SHEETS, Key, load_key, save_key
 from pcaquiz.quiz.people import Person
@@ -83,7 +90,7 @@ def make(
         is_reworded = replace(key, exercises=earlier.exercises) != earlier
         made_before = formats_in(folder) if earlier.sheets and (is_reworded or not formats) else []
         formats = list(dict.fromkeys((formats or PAGE_FORMATS) + made_before))
-        folder.refuse_inputs(["key.json", ANSWER_TABLE])
+        folder.refuse_inputs(["key.json", ANSWER_TABLE, WORKSHEET_LIST])
         joining = newcomers(listed.people, key.sheets) if roster else [Person()] * ((students or 1) - len(key.sheets))
         if joining:
             warnings += _join(key, [name for name, _ in names], joining, progress)

@@ -19,7 +19,7 @@ _SYMBOLS = """
 _ONE_ARGUMENT = "sqrt bar overline hat tilde vec dot mathbf boldsymbol mathrm mathit mathbb mathcal"
 # How many arguments each command takes.
 _COMMANDS = dict.fromkeys(_SYMBOLS.split(), 0) | dict.fromkeys(_ONE_ARGUMENT.split(), 1) | {"frac": 2}
-_LONGEST = 300
+_LONGEST, _MOST_COMMANDS = 300, 45
 _TOKEN = re.compile(r"\\(?:text|operatorname)\s*\{[A-Za-z0-9 .,/-]+\}|\\(?:begin|end)\{[a-z]+\}|\\[A-Za-z]+|\\.|\S")
 _MATRICES = (r"\begin{pmatrix}", r"\begin{bmatrix}", r"\begin{vmatrix}")
 _SPAN = re.compile(r"\\\((.*?)\\\)")
@@ -95,8 +95,8 @@ class _Parser:
 
 def plain_tex(tex: str) -> str:
     """The formula as it is safe to show, or an error that says why it is not."""
-    if len(tex) > _LONGEST or tex.count("{") > 40:
-        raise QuizError(f"it is beyond the limit of {_LONGEST} characters and 40 groups")
+    if len(tex) > _LONGEST or tex.count("{") + tex.count("\\") > _MOST_COMMANDS:
+        raise QuizError(f"it is beyond the limit of {_LONGEST} characters and {_MOST_COMMANDS} commands and groups")
     if written := " ".join(_Parser(tex).terms("").split()):
         return written
     raise QuizError("it is empty")
