@@ -127,7 +127,7 @@ def test_the_format_2_files_keep_their_meaning():
     stored = load_key(Path("quiz/key.json"))
     assert (stored.title, stored.note, stored.space) == ("Week 3", "Forty minutes", True)
     assert stored.words("sheet.name") == "Candidate"
-    # The first sheet has the rows (1, 2), (5, 6), (2, 5) and (4, 3), whose covariance matrix is [[2.5, 1.5], [1.5, 2.5]].
+    # The first sheet has the file's first four rows, whose covariance matrix is [[2.5, 1.5], [1.5, 2.5]].
     answers = {"sheet": stored.sheets[0].sheet, "problems": [{"eigenvalues": [4, 1]}]}
     assert pcaquiz.grade(save("a.json", answers)).results[0].points == 2
     made = pcaquiz.make(["quiz/plants.toml", "quiz/positive.toml"], students=3, formats=["md"])

@@ -35,6 +35,8 @@ def draw_given(matrix: Array, recipe: Recipe, needs: Collection[str | None], ran
             fields[name] = random.sample(_SMALL, len(matrix))
     if "direction" in needs:
         fields["direction"] = _direction(matrix, random)
+    if "share" in needs:
+        fields["share"] = str(random.choice(recipe.share) if isinstance(recipe.share, tuple) else recipe.share)
     return Given(**fields)
 
 

@@ -24,6 +24,7 @@ Source = Literal["covariance", "data", "correlation", "repeated"]
 Symbol = Literal["Σ", "S"]
 Points = Annotated[int, Meta(ge=0, le=10_000)] | Annotated[float, Meta(ge=0, le=10_000)]
 _Mean = Annotated[int, Meta(ge=-(10**6), le=10**6)]
+_Share = Annotated[float, Meta(gt=0, lt=1)]
 _Deviation = Annotated[int, Meta(ge=1, le=1000)]
 
 BUNDLED = Path(str(files("pcaquiz.exercises")))
@@ -41,6 +42,7 @@ class Recipe(Struct, forbid_unknown_fields=True, frozen=True):
     means: tuple[tuple[_Mean, _Mean], ...] = ()
     deviations: tuple[Annotated[tuple[_Deviation, ...], Meta(min_length=1, max_length=6)], ...] = ()
     positive: bool = False
+    share: _Share | Annotated[tuple[_Share, ...], Meta(min_length=1, max_length=9)] = (0.7, 0.8, 0.9)
 
 
 class Rules(Struct, forbid_unknown_fields=True, frozen=True):

@@ -38,8 +38,9 @@ class _Parser:
         return str(self.tokens.pop())
 
     def terms(self, *ends: str) -> str:
-        """terms := (atom script*)*, up to one of `ends`"""
-        written = ""
+        """terms := script* (atom script*)*, up to one of `ends`"""
+        # As in cm\(^2\), a script may come first.
+        written = "{}" + self.scripts() if self.peek() in ("^", "_") else ""
         while self.peek() not in ends:
             written += self.atom() + self.scripts()
         return written
@@ -57,7 +58,7 @@ class _Parser:
 
     def argument(self) -> str:
         atom = self.atom()
-        return atom if atom.startswith("{") else f"{{{atom.strip()}}}"
+        return atom if atom.startswith("{") else f"{{{atom}}}"
 
     def atom(self) -> str:
         """atom := { terms } | matrix | command argument* | words | character"""
