@@ -23,6 +23,8 @@ from pcaquiz.quiz.exercise import Exercise, Recipe
 _TRIES = 6
 # If this many matrices give no problem at all, the rest will not either.
 _PATIENCE = 500
+# Comparing more matrices than this for each sheet takes time, and spreads them no better.
+_COMPARED = 1_500
 
 
 def fair_problem(
@@ -112,7 +114,7 @@ class Dealer:
         waiting = np.array(nearest_first, dtype=int)
         in_band = int(np.count_nonzero(distances[waiting] == 0))
         while len(waiting):
-            best = spread.best(waiting[: max(in_band, self.wanted, 1)])
+            best = spread.best(waiting[: min(max(in_band, self.wanted, 1), _COMPARED)])
             in_band -= best < in_band
             place, waiting = int(waiting[best]), np.delete(waiting, best)
             yield place
