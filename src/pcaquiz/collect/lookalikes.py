@@ -17,6 +17,8 @@ from pcaquiz.quiz.key import Key, Sheet
 _NEAR = 0.05
 # Only this many of the sheets that come near are marked, the nearest first.
 _TRIED = 3
+# Fewer numbers than this may fit another sheet by chance.
+_ENOUGH = 4
 
 
 def lookalikes(report: Report) -> Iterator[tuple[Result, int, Sheet]]:
@@ -30,8 +32,7 @@ def lookalikes(report: Report) -> Iterator[tuple[Result, int, Sheet]]:
                 for name, mark in marks.items()
                 if mark.status != "correct" and mark.values and None not in mark.values
             }
-            # One answer may fit another sheet by chance.
-            if len(off) >= 2 and (sheet := problems(index).fitting(result, off)):
+            if off and (sheet := problems(index).fitting(result, off)):
                 yield result, index, sheet
 
 
@@ -62,22 +63,24 @@ class _Problems:
         return np.asarray((abs(self.sizes(name, len(typed))[among] - typed) <= _NEAR).all(axis=1))
 
     def fitting(self, result: Result, off: dict[str, Array]) -> Sheet | None:
-        """A sheet for which the first two answers that are far from right are right, and that earns no less in all."""
+        """A sheet for which enough of the answers that are `off` are right, and that earns more in all."""
         own = Numeric.of(result.sheet.problems[self.index].given)
-        far = [name for name, typed in off.items() if abs(_sizes(PARTS[name].standard(own)) - typed).max() > _NEAR]
-        if len(far) < 2:
+        # The usual slips in sign and order leave the sizes as they are, and point to no other sheet.
+        far = (name for name, typed in off.items() if abs(_sizes(PARTS[name].standard(own)) - typed).max() > _NEAR)
+        if (first := next(far, None)) is None:
             return None
-        near = np.flatnonzero(self._near(far[0], off[far[0]], slice(None)))
-        if len(near):
-            near = near[self._near(far[1], off[far[1]], near)]
-        if len(near) > 1:
-            fits = np.sum([self._near(name, typed, near) for name, typed in off.items()], axis=0)
-            near = near[np.argsort(-fits, kind="stable")]
+        near = np.flatnonzero(self._near(first, off[first], slice(None)))
+        if not len(near):
+            return None
+        fits = np.sum([len(typed) * self._near(name, typed, near) for name, typed in off.items()], axis=0)
         earned = sum(mark.points for mark in result.marks[self.index].values())
-        for sheet in (self.sheets[at] for at in near[:_TRIED].tolist()):
+        for at in np.argsort(-fits, kind="stable")[:_TRIED]:
+            if fits[at] < _ENOUGH:
+                break
+            sheet = self.sheets[near[at]]
             problem = sheet.problems[self.index]
             there = mark_problem(problem, self.key.exercise_of(problem), result.answers[self.index], self.key.words)
-            is_right = all(there[name].status == "correct" for name in far[:2])
-            if is_right and sum(mark.points for mark in there.values()) >= earned:
+            right = sum(len(typed) for name, typed in off.items() if name in there and there[name].status == "correct")
+            if right >= _ENOUGH and there[first].status == "correct" and sum(m.points for m in there.values()) > earned:
                 return sheet
         return None

@@ -62,7 +62,8 @@ def read_class(
     else:
         key_path, inbox = read_with_own_key(paths, recorded, read)
     if paths and not (inbox.submissions or inbox.rejected or inbox.adjustments or recorded):
-        raise QuizError(f"found no answers in {', '.join(map(str, paths))}")
+        passed_over = "".join(f"\n  {note.source}: {note.reason}" for note in inbox.notes)
+        raise QuizError(f"found no answers in {', '.join(map(str, paths))}{passed_over}")
     absent = {str(path) for path in paths if not path.exists()}
     nowhere = [notice for notice in inbox.rejected if notice.source in absent]
     inbox.rejected = [notice for notice in inbox.rejected if notice.source not in absent]
