@@ -24,16 +24,17 @@ def _one_entry(rng, size, symmetric=False):
 
 def _one_root(rng, size):
     def slip(values, _):
-        # A root that came out negative would be noticed.
+        # A root that came out negative, or equal to another, would be noticed.
         k = rng.integers(len(values))
-        values[k] += size * (rng.choice([-1, 1]) if values[k] > size else 1)
+        options = [x for x in values[k] + size * np.array([-2, -1, 1, 2]) if x > 0.01 and abs(values - x).min() > 0.01]
+        values[k] = rng.choice(options)
         return -np.sort(-values)
 
     return slip
 
 
 def _one_correlation(matrix, _):
-    matrix[[0, 1], [1, 0]] -= 0.1 if matrix[0, 1] > 0.15 else -0.1
+    matrix[[0, 1], [1, 0]] += 0.1 if -0.05 < matrix[0, 1] < 0.15 or matrix[0, 1] < -0.15 else -0.1
     return matrix
 
 
@@ -69,7 +70,7 @@ def charged_twice(name, count):
         for kind, part, how in slips_on(problem, rng):
             marks = marks_of(problem, student.answers(problem, rng, decimals=3, **how))
             found.setdefault(kind, []).append(not all(m.is_full for other, m in marks.items() if other != part))
-    return {kind: np.mean(sheets) for kind, sheets in found.items()}
+    return {kind: float(np.mean(sheets)) for kind, sheets in found.items()}
 
 
 def _invented(problem, rng):
@@ -107,7 +108,7 @@ def earned_without_work(name, count):
         ways = _invented(problem, rng), _memorised(problem, rng), student.answers(neighbour, rng, decimals=3)
         for shares, answers in zip(found.values(), ways, strict=True):
             shares.append(sum(m.points for m in marks_of(problem, answers).values()) / sum(problem.parts.values()))
-    return {way: np.mean(shares) for way, shares in found.items()}
+    return {way: float(np.mean(shares)) for way, shares in found.items()}
 
 
 if __name__ == "__main__":

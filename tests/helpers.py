@@ -35,7 +35,7 @@ DOUBLE = {"covariance": [[2, 1, 1], [1, 2, 1], [1, 1, 2]], "observations": [[1, 
 @cache
 def problems(name, count, divisor=None, level=None):
     exercise = load_exercise(name).adjusted(level, divisor)
-    dealer = Dealer(exercise, exercise.generate, Random(name), [])
+    dealer = Dealer(exercise, exercise.generate, Random(name), [], count)
     return [Problem(name, next(dealer), exercise.parts) for _ in range(count)]
 
 

@@ -66,8 +66,12 @@ def work(given, rng, decimals=None, slips=None, first_positive=False, by_rows=Fa
     step("angle", np.degrees(np.arctan2(P[1, 0], P[0, 0])))
     step("score_covariance", P.T @ keep(sigma @ P))
     A = step("loadings", P * roots)
-    step("variable_correlations", A / keep(np.sqrt(np.diag(sigma)))[:, None])
-    step("cumulative", np.cumsum(step("explained", values / values.sum())))
+    r = step("variable_correlations", A / keep(np.sqrt(np.diag(sigma)))[:, None])
+    running = step("cumulative", np.cumsum(step("explained", values / values.sum())))
+    step("components_to_keep", next((k + 1 for k in range(d) if running[k] >= numbers(given.share) - 1e-9), d))
+    step("strongest_variable", 1 + abs(r[:, 0]).argmax())
+    alone = [i for i in range(d) if (np.sign(P[:, 0]) == np.sign(P[i, 0])).sum() == 1]
+    step("interpretation", 2 + alone[0] if alone else 1)
     if given.z:
         step("from_scores", origin + P @ numbers(given.z))
     if given.u:

@@ -1,20 +1,46 @@
 """Individual PCA problems for every student, with worked solutions and marking."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pcaquiz.errors import QuizError
-    from pcaquiz.jobs.grade import grade
-    from pcaquiz.jobs.make import make
-    from pcaquiz.jobs.publish import publish
-    from pcaquiz.jobs.solve import solve
+    from pcaquiz.collect.inbox import Notice as Notice
+    from pcaquiz.collect.results import Report as Report
+    from pcaquiz.collect.results import Result as Result
+    from pcaquiz.errors import QuizError as QuizError
+    from pcaquiz.jobs.grade import grade as grade
+    from pcaquiz.jobs.make import Made as Made
+    from pcaquiz.jobs.make import make as make
+    from pcaquiz.jobs.publish import publish as publish
+    from pcaquiz.jobs.solution import Solution as Solution
+    from pcaquiz.jobs.solve import solve as solve
+    from pcaquiz.marking.marks import Mark as Mark
+    from pcaquiz.marking.verdict import Status as Status
+    from pcaquiz.quiz.key import Key as Key
+    from pcaquiz.quiz.key import Problem as Problem
+    from pcaquiz.quiz.key import Sheet as Sheet
+    from pcaquiz.quiz.people import Person as Person
 
-__all__ = ["QuizError", "grade", "make", "publish", "solve"]
+_MODULES = {
+    "collect.inbox": ["Notice"],
+    "collect.results": ["Report", "Result"],
+    "errors": ["QuizError"],
+    "jobs.grade": ["grade"],
+    "jobs.make": ["Made", "make"],
+    "jobs.publish": ["publish"],
+    "jobs.solution": ["Solution"],
+    "jobs.solve": ["solve"],
+    "marking.marks": ["Mark"],
+    "marking.verdict": ["Status"],
+    "quiz.key": ["Key", "Problem", "Sheet"],
+    "quiz.people": ["Person"],
+}
+if not TYPE_CHECKING:
+    __all__ = [name for names in _MODULES.values() for name in names]
 
-
-def __getattr__(name: str) -> Any:
-    # On first use, so that --help does not wait for numpy and sympy.
-    if name not in __all__:
+    def __getattr__(name: str) -> object:
+        # On first use, so that --help does not wait for numpy.
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"pcaquiz.{module}"), name)
         raise AttributeError(f"module 'pcaquiz' has no attribute '{name}'")
-    return getattr(import_module("pcaquiz.errors" if name == "QuizError" else f"pcaquiz.jobs.{name}"), name)

@@ -2,7 +2,9 @@
 
 import re
 
+import numpy as np
 import pytest
+import student
 from helpers import ROOT, save_exercise
 
 import pcaquiz
@@ -22,8 +24,10 @@ GIVENS = {
 @pytest.mark.parametrize("name", PARTS)
 def test_nothing_of_a_part_is_missing(name):
     part, earlier = PARTS[name], list(PARTS)[: list(PARTS).index(name)]
+    given = Given(**GIVENS[part.sizes[0]])
     has = {
-        "a formula in pca/reference.py": hasattr(Reference(Given(**GIVENS[part.sizes[0]])), name),
+        "a line in tests/student.py": name in student.work(given, np.random.default_rng(0)),
+        "a formula in pca/reference.py": hasattr(Reference(given), name),
         "a step in render/steps.py": name in STEPS,
         "a place in parts/__init__.py below the parts that it uses": set(part.uses) <= set(earlier),
         "a share for each mistake in parts/mistakes.py": all(mistake.code in SHARES for mistake in part.mistakes),
@@ -33,7 +37,8 @@ def test_nothing_of_a_part_is_missing(name):
         # A message may have only special wordings, such as ask.reconstruction-one.
         keys = {key.partition("-")[0] for key in words_in(lang).messages}
         has |= {f"the message {s}.{name} in {lang}": f"{s}.{name}" in keys for s in ("part", "ask", "how")}
-    assert [thing for thing, is_there in has.items() if not is_there] == []
+    missing = [thing for thing, is_there in has.items() if not is_there]
+    assert not missing, f"{name} lacks: {'; '.join(missing)}"
 
 
 @pytest.mark.parametrize("name", PARTS)

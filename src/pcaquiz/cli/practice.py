@@ -1,16 +1,16 @@
 """A student's dialogue with the grader."""
 
 from random import Random
-from typing import Any
 
 import typer
 
 from pcaquiz.errors import checked_words
-from pcaquiz.generate.problems import Dealer
-from pcaquiz.marking.marks import mark_problem, rounded
+from pcaquiz.generate.sheets import problems_of
+from pcaquiz.marking.marks import flipped_vectors, mark_problem, rounded
 from pcaquiz.parts import PARTS
 from pcaquiz.quiz.exercise import load_exercise
 from pcaquiz.quiz.key import Problem
+from pcaquiz.reading.answer import Typed
 from pcaquiz.reading.notation import wrong_shape
 from pcaquiz.render.numbers import typed
 from pcaquiz.render.plain import plain
@@ -22,8 +22,7 @@ from pcaquiz.render.view import View
 def practise(name: str, lang: str, level: str | None, seed: int | None) -> None:
     words = checked_words(lang)
     exercise = load_exercise(name).adjusted(level, None).translated(words)
-    given = next(Dealer(exercise, exercise.generate, Random(seed), [])) if exercise.generate else exercise.given
-    assert given
+    given = next(problems_of(exercise, Random(seed)))
     view = View(Problem(name, given, exercise.parts), exercise, words)
     rules = view.para("sheet.rules", decimals=view.tolerances.decimals)
     print(
@@ -37,7 +36,7 @@ def practise(name: str, lang: str, level: str | None, seed: int | None) -> None:
             ]
         )
     )
-    answers: dict[str, Any] = {}
+    answers: dict[str, Typed] = {}
     earned, shown = 0.0, set[str]()
     try:
         for part in exercise.parts:
@@ -48,7 +47,7 @@ def practise(name: str, lang: str, level: str | None, seed: int | None) -> None:
     print(words("practice.total", points=rounded(earned, 2), most=rounded(sum(exercise.parts.values()))))
 
 
-def _work_part(view: View, part: str, answers: dict[str, Any], shown: set[str]) -> float:
+def _work_part(view: View, part: str, answers: dict[str, Typed], shown: set[str]) -> float:
     """Ask until the answer is right or the student moves on. Returns the last try's points."""
     words, points, shape = view.words, 0.0, PARTS[part].shape(view.given)
     layout = words.either(f"practice.shape-{len(shape)}", part)
@@ -60,9 +59,7 @@ def _work_part(view: View, part: str, answers: dict[str, Any], shown: set[str]) 
         if not text:
             return points
         if text in ("?", "？"):
-            print(plain(step_blocks(view, part, shown)))
-            # Later parts are then judged in the signs that were shown.
-            answers[part] = typed(view.value(part))
+            _show_step(view, part, answers, shown)
             return points
         answers[part] = text
         mark = mark_problem(view.problem, view.exercise, answers, words)[part]
@@ -70,6 +67,16 @@ def _work_part(view: View, part: str, answers: dict[str, Any], shown: set[str]) 
         typer.secho(verdict.strip(), fg="green" if mark.is_full else "yellow")
         points = mark.points
         if mark.is_full:
-            shown.add(part)
+            # A step that only followed from a mistake is still to be shown.
+            shown.update([part] if mark.status == "correct" else [])
             return points
         print(words("practice.again"))
+
+
+def _show_step(view: View, part: str, answers: dict[str, Typed], shown: set[str]) -> None:
+    """Show the step in the student's signs. Its value, and those of earlier steps shown with it, replace theirs."""
+    problem, before = view.problem, set(shown)
+    flipped = flipped_vectors(problem, mark_problem(problem, view.exercise, answers, view.words))
+    view = View(problem, view.exercise, view.words, flipped=flipped)
+    print(plain(step_blocks(view, part, shown)))
+    answers |= {name: typed(view.value(name)) for name in {part, *shown - before} if name in problem.parts}

@@ -36,7 +36,7 @@ def cloze_bank(file: IO[bytes], key: Key, renderer: Renderer) -> AbstractContext
 
 
 def stack_bank(file: IO[bytes], key: Key, renderer: Renderer) -> AbstractContextManager[Add]:
-    return _bank(file, key, renderer, "STACK", lambda renderer, sheet, views, _: stack(renderer, sheet, views))
+    return _bank(file, key, renderer, "STACK", stack)
 
 
 @contextmanager

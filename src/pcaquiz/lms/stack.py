@@ -14,7 +14,7 @@ from pcaquiz.parts import PARTS, Part, Shape, in_working_order
 from pcaquiz.parts.base import Split, components
 from pcaquiz.parts.tolerance import counts_figures
 from pcaquiz.quiz.key import Sheet
-from pcaquiz.render.blocks import Grid
+from pcaquiz.render.blocks import Block, Grid
 from pcaquiz.render.formats import Renderer
 from pcaquiz.render.numbers import typed
 from pcaquiz.render.view import View
@@ -75,7 +75,7 @@ def _marking(sheet: Sheet, index: int, view: View, part: Part) -> Iterator[str]:
     yield f"pq_mark : if pq_is_numeric({stack_input(sheet, index, part.name)}) then {score} else 0;"
 
 
-def stack(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
+def stack(renderer: Renderer, sheet: Sheet, views: list[View], heading: list[Block]) -> str:
     variables, inputs = [], []
     for index, view in enumerate(views):
         spectrum = view.numeric.spectrum
@@ -95,7 +95,7 @@ def stack(renderer: Renderer, sheet: Sheet, views: list[View]) -> str:
         name = stack_input(sheet, grid.problem, grid.part)
         return Markup(renderer.render("lms/stack-input.html", grid=grid, name=name))
 
-    blocks = asking(sheet, views, ["stack"], decimals_of(views))
+    blocks = asking(sheet, views, ["stack"], decimals_of(views), heading)
     return renderer.render(
         "lms/stack.xml",
         code=sheet.sheet,

@@ -81,6 +81,7 @@ def _or_by_rows(columns: Verdict, work: Work) -> Verdict:
 def _is_on_the_sheet(marked: Marked) -> bool:
     """Whether a part is all right work, which could not have been done without the sheet's own numbers."""
     verdict, work = marked
-    if not (verdict.full | verdict.at("untied-half")).all():
+    # A choice may be a lucky guess.
+    if verdict.part.is_choice or not (verdict.full | verdict.at("untied-half")).all():
         return False
     return not any_whole(verdict.test.near(work.values(verdict.part, work.own.without_sheet()), scaled=True))

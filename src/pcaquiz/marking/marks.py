@@ -12,8 +12,8 @@ from pcaquiz.marking.marker import Marked, mark_parts
 from pcaquiz.marking.verdict import Status
 from pcaquiz.parts import in_working_order
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.spectrum import Array, Mask
-from pcaquiz.quiz.exercise import Exercise, Rules
+from pcaquiz.pca.spectrum import Array, Mask, unit
+from pcaquiz.quiz.exercise import Exercise
 from pcaquiz.quiz.key import Key, Problem, Sheet
 from pcaquiz.reading.answer import Typed, read_answer, uses_decimal_commas
 from pcaquiz.words import Words
@@ -47,10 +47,9 @@ def rounded(points: float, places: int = 4) -> float:
 
 
 def mark_problem(
-    problem: Problem, exercise: Exercise | Rules, answers: Answers, words: Words, others: object = ()
+    problem: Problem, exercise: Exercise, answers: Answers, words: Words, others: object = ()
 ) -> dict[str, Mark]:
     """`others` holds the student's other answers, which show whether they write decimal commas."""
-    exercise = Exercise("", {}, marking=exercise) if isinstance(exercise, Rules) else exercise
     given, standard = problem.given, Numeric.of(problem.given, exercise.marking.tolerance)
     commas = cache(lambda: uses_decimal_commas([answers, others]))
     read = {
@@ -70,6 +69,18 @@ def mark_sheet(key: Key, sheet: Sheet, answers: Sequence[Answers]) -> list[dict[
         mark_problem(problem, key.exercise_of(problem), typed, key.words, padded)
         for problem, typed in zip(sheet.problems, padded, strict=False)
     ]
+
+
+def flipped_vectors(problem: Problem, marks: Mapping[str, Mark]) -> list[int]:
+    """The components whose eigenvector the student gave the other sign than the standard one."""
+    standard = Numeric.of(problem.given).spectrum.vectors
+    flipped: dict[int, bool] = {}
+    for part in in_working_order(marks):
+        if part.is_basis:
+            typed = part.turned(np.array(marks[part.name].values, dtype=float).reshape(standard.shape))
+            cosines = (unit(typed) * standard).sum(axis=0).tolist()
+            flipped |= {k: cosine < 0 for k, cosine in enumerate(cosines) if abs(cosine) > 0.5}
+    return [k for k, is_flipped in flipped.items() if is_flipped]
 
 
 def _mark(marked: Marked, points: float, words: Words, matrix: str) -> Mark:

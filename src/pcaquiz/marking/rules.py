@@ -55,24 +55,24 @@ def orthogonal_vectors(verdict: Verdict, work: Work) -> Verdict:
     values, spectrum = verdict.test.values, work.truth.spectrum
     if not (verdict.part.is_basis and spectrum.repeated):
         return verdict
-    in_space = verdict.full & (lengths(spectrum.vectors[:, spectrum.repeated].T @ unit(values)) > 0.9)
+    in_space = (
+        verdict.full & ~work.forced(verdict) & (lengths(spectrum.vectors[:, spectrum.repeated].T @ unit(values)) > 0.9)
+    )
     skewed = (abs(values.T @ values) > 4 * verdict.test.tolerance) & in_space & in_space[:, None]
-    return verdict.without(np.triu(skewed, 1).any(axis=0) & ~work.placed(verdict))
+    return verdict.without(np.asarray(np.triu(skewed, 1).any(axis=0)))
 
 
 def no_work(verdict: Verdict, work: Work) -> Verdict:
     """Zeros and the identity match some entries by chance, and a vector given twice earns once."""
     values, credit = verdict.test.values, verdict.credit
     is_identity = values.ndim == 2 and np.array_equal(values, np.eye(len(values)))
-    # The identity does follow from a diagonal Σ, with its eigenvalues in the diagonal's order.
-    is_whole = verdict.is_full if verdict.part.is_basis else verdict.right.all()
-    if (is_identity or not (abs(values) > 0).any()) and not is_whole:
+    if (is_identity or not (abs(values) > 0).any()) and not verdict.is_full:
         return verdict.without(credit > 0)
     if not verdict.part.is_basis:
         return verdict
     rank = np.argsort(np.argsort(-credit - verdict.right, kind="stable"))
-    is_again = (parallel(values) & (rank[:, None] < rank) & (credit[:, None] > 0)).any(axis=0)
-    return verdict.without(is_again & (credit > 0) & ~work.placed(verdict))
+    chosen = (credit > 0) & ~work.forced(verdict)
+    return verdict.without(chosen & (parallel(values) & (rank[:, None] < rank) & chosen[:, None]).any(axis=0))
 
 
 def ties(verdict: Verdict, work: Work) -> Verdict:

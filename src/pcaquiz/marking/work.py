@@ -94,13 +94,16 @@ class Work:
         # Unless the earlier mistakes reach this part, a second try would only mix two choices of signs.
         if np.array_equal(values, self.values(verdict.part, self.rounded)):
             return np.zeros_like(verdict.open)
-        return verdict.test.best(values, scaled=True) & verdict.open
+        matches = verdict.test.matches(values, scaled=True)
+        # The value that matches most, and among equals the one that matches most of what is open.
+        best = matches[(matches @ (len(verdict.open) + 1 + verdict.open)).argmax()]
+        return np.asarray(best & verdict.open)
 
-    def placed(self, verdict: Verdict) -> Mask:
-        """The columns of P that follow by placing the student's eigenvectors, whose faults have been charged."""
-        vectors = [v.kept(v.tied) for v in self.earlier if v.part.is_basis]
-        same = verdict.test.best(verdict.part.flips(np.array(vectors))) if vectors else False
-        return verdict.full & same & self.rules.follow_through
+    def forced(self, verdict: Verdict) -> Mask:
+        """The vectors that a slip has forced on the student: those for a λ that is no root, and those placed in P."""
+        is_root = (abs(self.own.eigenvalues[:, None] - self.own.spectrum.values) <= self.truth.given.slack).any(axis=1)
+        is_placed = any(v.part.is_basis and v.usable.any() for v in self.earlier)
+        return np.asarray(verdict.at("followed") & (is_placed | ~is_root))
 
     @lazy
     def charged(self) -> set[str]:

@@ -60,6 +60,8 @@ class Part:
     is_basis = lists_vectors = False
     # Whether it may be typed as percentages.
     is_share = False
+    # Whether the answer is the number of a choice, which must match exactly.
+    is_choice = False
     # A way to write the whole answer that means something for this part alone.
     shorthand: Literal["polynomial", "roots"] | None = None
     # The message lms.RULE, for an LMS that can accept only one value.

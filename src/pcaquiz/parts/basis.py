@@ -105,8 +105,8 @@ class _Basis(Part):
         return 1.0
 
     def trivial(self, values: Array, tolerance: Array) -> Mask:
-        on_an_axis = (abs(unit(values)) > 0.02).sum(axis=0) < 2
-        return np.asarray(on_an_axis | (lengths(values) < 0.1) | (parallel(values).sum(axis=0) > 1))
+        are_axes = ((abs(unit(values)) > 0.02).sum(axis=0) < 2).all()
+        return np.asarray(are_axes | (lengths(values) < 0.1) | (parallel(values).sum(axis=0) > 1))
 
     def failed_check(self, values: Array, k: int, own: Numeric) -> Check | None:
         sigma, v = own.sigma, values[:, k]

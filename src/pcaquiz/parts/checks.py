@@ -38,10 +38,6 @@ def check_solvable(given: Given, names: Collection[str]) -> None:
         raise QuizError(f"the answers would need more than {_MOST_DECIMALS} decimals; use smaller units")
 
 
-def unfair_parts(givens: list[Given], names: Collection[str], tolerance: float) -> list[Part | None]:
-    return [unfair_part(given, names, tolerance) for given in givens]
-
-
 def unfair_part(given: Given, names: Collection[str], tolerance: float) -> Part | None:
     """A part on which a known mistake gives the right answer, or which needs extra decimals."""
     work = turned = Numeric.of(given, tolerance)

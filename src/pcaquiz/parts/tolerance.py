@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pcaquiz.parts.base import Part
-from pcaquiz.pca.numeric import DEFAULT_TOLERANCE as DEFAULT_TOLERANCE
-from pcaquiz.pca.numeric import Numeric
+from pcaquiz.pca.numeric import DEFAULT_TOLERANCE, Numeric
 from pcaquiz.pca.spectrum import Array, Mask
 
 # The most that rounding to two decimals changes a number.
@@ -30,6 +29,8 @@ class Tolerance(NamedTuple):
 
 def tolerance_of(part: Part, work: Numeric) -> Tolerance:
     base, value = work.given.tolerance, part.standard(work)
+    if part.is_choice:
+        return Tolerance(value, np.zeros(value.shape), 1.0)
     largest = max(map(abs, value.ravel().tolist()))
     allowed = np.full(value.shape, base + min(_ROUNDING, base / 2) * part.gain(work))
     cap = math.inf if _is_noise(largest, work) else part.cap(value, largest)

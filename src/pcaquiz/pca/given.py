@@ -32,6 +32,8 @@ class Given(Struct, omit_defaults=True, forbid_unknown_fields=True, frozen=True)
     direction: list[Number] | None = None
     z: list[Number] | None = None
     u: list[Number] | None = None
+    # The share of the variance that the kept components must reach.
+    share: Number = "0.8"
 
     @property
     def size(self) -> int:
@@ -130,6 +132,8 @@ def check_given(given: Given) -> None:
         raise QuizError(f"'components' must be from 1 to {d}")
     if "direction" in exact and not any(exact["direction"][0]):
         raise QuizError("'direction' must not be the zero vector")
+    if not 0 < rational(given.share) <= 1:
+        raise QuizError("'share' must be above 0 and at most 1, as in share = 0.8")
 
 
 def _rows(name: str, rows: list[list[Number]], d: int) -> list[list[Rational]]:
