@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import IO
 
-from markupsafe import escape
+from markupsafe import Markup, escape
 
 from pcaquiz.errors import QuizError
 from pcaquiz.lms.export import (
@@ -66,17 +66,18 @@ def _ident(kind: str, sheet: Sheet) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def _spellings(units: int, places: int) -> list[str]:
+def _spellings(units: int, places: int) -> list[Markup]:
     """Every way to type units / 10^places: with or without trailing zeros, a leading zero, and each kind of sign."""
     whole, fraction = divmod(abs(units), 10**places)
     digits = str(fraction).rjust(places, "0")
     tails = [f".{digits[:n]}" if n else "" for n in range(len(digits.rstrip("0")), places + 1)]
     texts = [f"{whole}{tail}" for tail in tails] + [tail for tail in tails if tail and not whole]
     signs = ("-", "−") if units < 0 else ("", "+") if units else ("", "-")
-    return [sign + text for sign in signs for text in texts]
+    # Numbers need no escaping, and a class has a great many of them.
+    return [Markup(sign + text) for sign in signs for text in texts]
 
 
-def accepted(field: Field, places: int) -> list[str]:
+def accepted(field: Field, places: int) -> list[Markup]:
     """Canvas compares text, so the rounded values within tolerance are listed, the nearest first."""
     value, tolerance = field.value * 10**places, min(field.tolerance * 10**places, _MOST_STEPS)
     units = sorted(range(math.ceil(value - tolerance), math.floor(value + tolerance) + 1), key=lambda n: abs(n - value))

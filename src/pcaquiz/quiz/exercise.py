@@ -130,7 +130,11 @@ def read_exercise(name: str) -> ExerciseFile:
             raise QuizError(f"not valid TOML: {error}") from None
         _check_keys(tables)
         paths, notes = _take_in_data(tables, path.parent)
-        exercise = exercise_from(tables)
+        try:
+            exercise = exercise_from(tables)
+        except QuizError as error:
+            # Rows that were left out of a data file may be the cause.
+            raise QuizError("\n".join([str(error), *notes])) from None
     notes += [
         fault for text in (exercise.title, exercise.introduction, *exercise.variables) for fault in faults_in(text)
     ]
