@@ -68,7 +68,7 @@ class Feedback:
         true = abs(part.standard(self.work.truth))
         if (abs(abs(values) - true.round(1)) < 1e-9).all() and (abs(abs(values) - true) > 0.01).any():
             return Check("rounding", {})
-        return part.failed_check(values, int(self.verdict.open.argmax()), self.work.own)
+        return part.failed_check(values, int(self.verdict.open.argmax()), self.work.checkable)
 
     def _about(self, at: Mask, key: str, **known: str) -> str:
         """A message about the components `at`. Only the facts that it mentions are worked out."""

@@ -166,8 +166,10 @@ class Verdict:
         """The components that later steps may follow from: all but those that are impossible or make them trivial."""
         test = self.test
         barred = test.impossible | test.holding(self.part.trivial(test.values, test.tolerance))
-        named = self.at("mistake") & test.holding(abs(test.values) > test.tolerance)
-        return self.full | named | test.answered & ~barred
+        # An answer that known mistakes wholly explain is real work, whatever it looks like, unless it is zero.
+        if (self.full | self.at("mistake")).all():
+            barred = ~test.holding(abs(test.values) > test.tolerance)
+        return self.full | test.answered & ~barred
 
     @lazy
     def tied(self) -> Mask:

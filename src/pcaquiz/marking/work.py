@@ -68,6 +68,11 @@ class Work:
         return (self.from_untied or self.from_slips or [self.rounded])[0]
 
     @property
+    def checkable(self) -> Numeric:
+        """The work that feedback may quote: the student's, unless true values stand in for some of what they gave."""
+        return self.own if all((v.usable == v.test.answered).all() for v in self._wrong) else self.rounded
+
+    @property
     def _wrong(self) -> list[Verdict]:
         return [verdict for verdict in self.earlier if verdict.status not in ("correct", "blank")]
 
@@ -94,10 +99,10 @@ class Work:
         # Unless the earlier mistakes reach this part, a second try would only mix two choices of signs.
         if np.array_equal(values, self.values(verdict.part, self.rounded)):
             return np.zeros_like(verdict.open)
-        matches = verdict.test.matches(values, scaled=True)
-        # The value that matches most, and among equals the one that matches most of what is open.
-        best = matches[(matches @ (len(verdict.open) + 1 + verdict.open)).argmax()]
-        return np.asarray(best & verdict.open)
+        # Each vector is found on its own, but the components of a later part must all come from one choice of signs.
+        if verdict.part.is_basis:
+            return verdict.test.matches(values, scaled=True).any(axis=0) & verdict.open
+        return verdict.test.best(values, scaled=True) & verdict.open
 
     def forced(self, verdict: Verdict) -> Mask:
         """The vectors that a slip has forced on the student: those for a λ that is no root, and those placed in P."""
