@@ -20,6 +20,7 @@ from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.spectrum import Array
 from pcaquiz.quiz.exercise import Exercise, Recipe
 
+# How often a matrix is tried with other means and observations.
 _TRIES = 6
 # If this many matrices give no problem at all, the rest will not either.
 _PATIENCE = 500
