@@ -75,8 +75,9 @@ def replacing(path: Path) -> Iterator[io.BufferedWriter]:
             yield file
         draft.replace(path)
     except OSError as error:
-        # A full disk's error names no file.
-        error.filename = error.filename or str(path)
+        # A full disk's error names no file, and the draft means nothing to the user.
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
         raise
     finally:
         draft.unlink(missing_ok=True)

@@ -75,8 +75,8 @@ def test_a_row_that_cannot_be_applied_holds_its_student_back(rows, reason):
 
 
 def test_a_row_about_nobody_is_reported():
-    adjust(["77", "1a", "", "1"], ["1", "s-0123456789", "count"])
-    assert len(regrade().rejected) == 2
+    adjust(["77", "1a", "", "1"], ["1", "s-0123456789", "count"], ["1", "2.json"])
+    assert len(regrade().rejected) == 3
     assert marks() == {1: 2, 2: 3}
 
 
@@ -109,6 +109,12 @@ def test_a_newer_table_overrules_and_an_old_one_does_not_undo_it():
     assert marks()[1] == 4
     regrade(adjust(["1", "1b", "", "1"], name="decisions-20261201-090000.csv"))
     assert marks()[1] == 3
+
+
+def test_marks_by_hand_on_a_sheet_that_names_nobody():
+    code = make_class(named=False, out="exam", seed=3)[0]
+    regrade(adjust(["77", "1a", "", "2"], ["77", code, "owner"], name="exam.csv"), key="exam", fresh=True)
+    assert marks() == {77: 2}
 
 
 def test_a_penalty_alone_makes_no_mark():

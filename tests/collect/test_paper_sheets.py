@@ -90,6 +90,11 @@ def test_a_vector_that_lost_all_its_signs_takes_no_mark_through_the_scores(scan)
     assert {"1b[1,1]", "1b[2,1]", "1c[1,1]"} <= set(doubts(scan(1, 2, scores=[["-5", "0"], ["0", "5"]])))
 
 
+def test_a_vector_misread_throughout_is_expected_in_the_students_sign(scan):
+    found = doubts(scan(1, P=[["-0.1", "-0.8"], ["-0.3", "0.6"]]))
+    assert found == {"1b[1,1]": ("-0.1", "-0.6"), "1b[2,1]": ("-0.3", "-0.8")}
+
+
 def test_a_missing_page_waits_and_may_come_in_a_later_scan_of_the_same_name(scan):
     assert "page 2" in scan(1).waiting[0].waits
     assert not scan(2).needs_teacher

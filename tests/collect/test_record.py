@@ -83,6 +83,7 @@ def test_new_answers_under_the_old_name_wait_once_the_solution_is_out(codes):
     assert read_csv("results/gradebook-moodle.csv")[1][3] == "1"
     adjust(["00001", report.waiting[0].attempt.id, "count"])
     assert not regrade().needs_teacher
+    assert [result.points for result in regrade(hand_in("b.json", 1, HALF)).waiting] == [2]
     assert marks() == {1: 4}
 
 
@@ -246,8 +247,10 @@ def test_an_input_in_the_results_folder_is_not_destroyed(codes):
 
 
 def test_what_was_typed_is_kept_exactly(codes):
-    typed = {"eigenvalues": ["１０", "\ud800\u2028\n"], "explained": [None, {"a": 1}]}
+    typed = {"eigenvalues": ["１０", "\u2028\n"], "explained": [None, {"a": 1}]}
     first = regrade(hand_in("a.json", 1, typed))
     (entry,) = json.loads(Path("results/record.json").read_bytes())["submissions"]
     assert (entry["source"], entry["work"][0]["answers"][0]["eigenvalues"]) == ("a.json", typed["eigenvalues"])
     assert regrade("a.json").as_json() == first.as_json()
+    regrade(hand_in("b.json", 2, {"eigenvalues": ["10", "\ud800"]}))
+    assert len(regrade("b.json").results) == 2

@@ -53,8 +53,9 @@ def read_adjustments(source: str, table: Table, inbox: Inbox) -> None:
         cells |= {name: one_line(cells[name]) for name in cells if name != "answer"}
         place = inbox.key.words("place.line", file=source, number=number)
         # A row that names a student and a part, and no more, is a line of a form that was left empty.
-        if any(cells.get(name) for name in COLUMNS[2:]):
-            found.append(Adjustment(**cells, source=place))
+        adjustment = Adjustment(**cells, source=place)
+        if any(cells.get(name) for name in COLUMNS[2:]) or is_ruling(adjustment) or names_a_file(adjustment):
+            found.append(adjustment)
     inbox.adjustments += found
 
 
@@ -86,6 +87,11 @@ def number_text(points: str) -> str:
 def is_ruling(row: Adjustment) -> bool:
     """Whether the row is about a whole submission, which it names by its id."""
     return row.part.lower().startswith("s-")
+
+
+def names_a_file(row: Adjustment) -> bool:
+    """Unlike 1.eigenvalues, which is a part."""
+    return bool(re.search(r"(?i)\.(json|md|txt|csv|xlsx|pdf|png|jpe?g)\b", row.part))
 
 
 def is_signed(row: Adjustment) -> bool:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from pcaquiz.collect.boxes import with_entries
 from pcaquiz.collect.inbox import Inbox, Submission
 from pcaquiz.collect.owners import Owner, Owners
 from pcaquiz.collect.record import Entry, Record, Work, digest, short_id
@@ -111,7 +112,7 @@ class _Arrivals:
 
     def _identity(self, entry: Entry) -> str:
         owner = self._owner(entry)
-        return self.owners.identity(owner.student, owner.sheet.sheet) if owner else ""
+        return self.owners.identity_of(owner) if owner else ""
 
     def _may_replace(self, new: Entry, old: Entry, identity: str) -> bool:
         """Whether a student's changed answers in one file are a mending, and not another attempt."""
@@ -130,7 +131,8 @@ class _Arrivals:
         for was, now in zip(old.work, new.work, strict=True):
             sheet = self.owners.sheet_coded(was.sheet) or self.owners.of(old).sheet
             marks = mark_sheet(self.inbox.key, sheet, was.answers)
-            for problem, typed, retyped in zip(marks, was.answers + [{}] * 99, now.answers + [{}] * 99, strict=False):
+            padded = (with_entries(sheet, work.answers, {}) for work in (was, now))
+            for problem, typed, retyped in zip(marks, *padded, strict=False):
                 misnamed = [value for name, value in typed.items() if name not in problem]
                 for name, mark in problem.items():
                     is_same = digest(typed.get(name)) == digest(retyped.get(name))

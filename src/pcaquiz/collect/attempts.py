@@ -1,12 +1,11 @@
 """From the record's entries to each student's attempts: owners are found, and a paper sheet's pages put together."""
 
-import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from pcaquiz.collect.adjustments import is_ruling
+from pcaquiz.collect.adjustments import is_ruling, names_a_file
 from pcaquiz.collect.boxes import Box, boxes_of, parts_of, typed_in, with_entries
 from pcaquiz.collect.inbox import Adjustment, Notice
 from pcaquiz.collect.owners import Owner, Owners
@@ -68,7 +67,9 @@ class Rulings:
         self.faults: list[tuple[Adjustment, Fault]] = []
         self.unused: dict[str, Adjustment] = {}
         for row in rows:
-            name = row.part.lower() if is_ruling(row) else self._file_named(record, row.part)
+            name = (
+                row.part.lower() if is_ruling(row) else self._file_named(record, row.part) if names_a_file(row) else ""
+            )
             if not name:
                 self.others.append(row)
             elif plain(row.answer) not in RULINGS or row.points:
@@ -79,8 +80,6 @@ class Rulings:
 
     @staticmethod
     def _file_named(record: Record, part: str) -> str:
-        if not re.search(r"\.[A-Za-z]{2,4}\b", part):
-            return ""
         things: list[Entry | Remark] = [*record.submissions, *record.remarks]
         ids = {thing.id for thing in things if f"/{thing.source}".replace("\\", "/").endswith(f"/{part}")}
         return ids.pop() if len(ids) == 1 else ""

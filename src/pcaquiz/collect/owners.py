@@ -41,6 +41,9 @@ class Owners:
             return f"sheet {code}"
         return student if student in self.directory.exact else loose(student)
 
+    def identity_of(self, owner: Owner) -> str:
+        return self.identity(owner.student, owner.sheet.sheet)
+
     def sheet_coded(self, code: str | None) -> Sheet | None:
         return self.by_code.get(plain_code(code or ""))
 

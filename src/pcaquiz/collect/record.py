@@ -5,14 +5,13 @@ import json
 import os
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct, field
 
 from pcaquiz.collect.inbox import ScannedPage
 from pcaquiz.errors import QuizError
-from pcaquiz.files import about
 from pcaquiz.quiz.key import Key
 from pcaquiz.quiz.people import Person
 from pcaquiz.reading.grammar import Unreadable
@@ -23,6 +22,7 @@ FORMAT = 1
 _SHEETS_THAT_NAME_A_QUIZ = 21
 Rule = Literal["best", "first", "last"]
 Answers = list[dict[str, Any]]
+_Part = TypeVar("_Part")
 
 
 class Work(Struct):
@@ -84,6 +84,8 @@ class Record(Struct, kw_only=True):
     trial: bool = False
     # The last batch that --attempt has decided.
     decided: int = 0
+    # For each attempt that the teacher chose, the last batch at the time.
+    chosen: dict[str, int] = field(default_factory=dict)
     # For each student, the last batch before their feedback was first written.
     told: dict[str, int] = field(default_factory=dict)
     # Each student's mark when results were last written, only to say what has changed.
@@ -147,51 +149,47 @@ def _restored(typed: Any) -> Any:
 def record_bytes(record: Record) -> bytes:
     """With a line for each submission, so that the record can be read and searched."""
 
-    def text(value: object) -> str:
-        return json.dumps(msgspec.to_builtins(value, enc_hook=_stored), ensure_ascii=False)
+    def line(value: object) -> bytes:
+        # An answers file may hold half of a surrogate pair, which UTF-8 cannot.
+        return json.dumps(msgspec.to_builtins(value, enc_hook=_stored), ensure_ascii=False).encode("utf-8", "replace")
 
-    head = text(msgspec.structs.replace(record, submissions=[])).removesuffix("]}")
-    # Half of a surrogate pair, which JSON may hold and UTF-8 may not, becomes JSON's own escape.
-    return (head + "\n" + ",\n".join(map(text, record.submissions)) + "\n]}\n").encode("utf-8", "backslashreplace")
+    head = line(msgspec.structs.replace(record, submissions=[])).removesuffix(b"]}")
+    return b"\n".join([head, b",\n".join(map(line, record.submissions)), b"]}\n"])
 
 
 class _Version(Struct):
     format: int
 
 
-def load_record(folder: Path) -> Record | None:
-    path = folder / RECORD
-    if not path.exists():
-        return None
-    with about(path):
-        try:
-            found = json.loads(path.read_bytes())
-            if (version := msgspec.convert(found, _Version).format) > FORMAT:
-                raise QuizError(f"the record has format {version}, newer than this pcaquiz reads; upgrade pcaquiz")
-            record = msgspec.convert(found, Record)
-            for work in (work for entry in record.submissions for work in entry.work):
-                work.answers = [{name: _restored(typed) for name, typed in parts.items()} for parts in work.answers]
-        except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-            raise QuizError(
-                f"not a record, or a damaged one ({error}); restore it, or start again with --fresh"
-            ) from None
-    return record
-
-
 class _Head(Struct):
     options: Options
 
 
+def _decoded(path: Path, kind: type[_Part]) -> _Part:
+    # It is our own file, and a class's scans may take it past the limit for others.
+    data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    try:
+        if (version := msgspec.json.decode(data, type=_Version).format) > FORMAT:
+            raise QuizError(f"{path}: the record has format {version}, newer than this pcaquiz reads; upgrade pcaquiz")
+        return msgspec.json.decode(data, type=kind)
+    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+        raise QuizError(f"{path}: a damaged record ({error}); restore it, or start again with --fresh") from None
+
+
+def load_record(folder: Path) -> Record | None:
+    if not (folder / RECORD).exists():
+        return None
+    record = _decoded(folder / RECORD, Record)
+    for work in (work for entry in record.submissions for work in entry.work):
+        work.answers = [{name: _restored(typed) for name, typed in parts.items()} for parts in work.answers]
+    return record
+
+
 def recorded_key(folder: Path) -> Path | None:
     """Where the key was when the folder was last graded."""
-    if not (folder / RECORD).is_file():
+    if not (folder / RECORD).exists():
         return None
-    try:
-        options = msgspec.json.decode((folder / RECORD).read_bytes(), type=_Head).options
-    except (msgspec.MsgspecError, ValueError, RecursionError):
-        # Loading it whole copes, or names the fault.
-        options = (load_record(folder) or _Head(Options())).options
-    return from_folder(folder, options.key or "key.json")
+    return from_folder(folder, _decoded(folder / RECORD, _Head).options.key or "key.json")
 
 
 def to_folder(folder: Path, path: str | Path) -> str:

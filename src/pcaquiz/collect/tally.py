@@ -1,19 +1,21 @@
 """From the record and the adjustments to the class's marks: which attempt counts, and which waits for the teacher."""
 
+import math
 from collections import defaultdict
 from dataclasses import replace
 
+from pcaquiz.collect.addressees import Addressees
 from pcaquiz.collect.adjustments import is_signed, number_text, row_digest
 from pcaquiz.collect.attempts import COUNT, IGNORE, Attempt, Rulings, attempts_in, without_repeats
 from pcaquiz.collect.inbox import Adjustment, Notice
-from pcaquiz.collect.owners import Owner, Owners
+from pcaquiz.collect.owners import Owners
 from pcaquiz.collect.record import Record, short_id
 from pcaquiz.collect.results import Progress, Report, Result, no_progress
 from pcaquiz.collect.scoring import Faults, apply_totals, is_total, lost_parts, scored, unscanned_parts
 from pcaquiz.errors import Fault
 from pcaquiz.files import one_line
 from pcaquiz.quiz.key import Key
-from pcaquiz.quiz.people import Person, loose
+from pcaquiz.quiz.people import Person
 from pcaquiz.reading.answer import is_blank
 
 MOST_ATTEMPTS = 5
@@ -22,9 +24,7 @@ MOST_ATTEMPTS = 5
 def mark_class(key: Key, record: Record, rows: list[Adjustment], progress: Progress = no_progress) -> Report:
     """The record learns which attempt each new adjustment was made for."""
     tally = _Tally(key, record, rows)
-    results = [
-        result for who in progress(sorted(tally.attempts, key=tally.order), "Marking") for result in tally.student(who)
-    ]
+    results = [result for who in progress(tally.students(), "Marking") for result in tally.student(who)]
     notes = [Notice(r.source, r.reason, "", r.id) for r in record.remarks if not r.rejected]
     notes += [note for result in results if result.is_open for note in _unasked(result, key)]
     notes = [note for note in notes if not tally.rulings.ignore(note.id)]
@@ -58,42 +58,21 @@ class _Tally:
         ]
         attempts, self.unplaced = attempts_in(record, key, self.owners, self.rulings)
         self.attempts: dict[str, list[Attempt]] = defaultdict(list)
-        # The students that an adjustment's first cell may mean, beside those on the roster.
-        self.names: dict[str, set[str]] = defaultdict(set)
         for attempt in attempts:
-            owner = attempt.owner
-            self.attempts[who := self.owners.identity(owner.student, owner.sheet.sheet)].append(attempt)
-            for name in (attempt.id, owner.student or "", owner.sheet.sheet, *owner.ids.values()):
-                self.names[loose(name)].add(who)
+            self.attempts[self.owners.identity_of(attempt.owner)].append(attempt)
+        addressees = Addressees(self.owners, attempts)
         self.rows: dict[str, list[Adjustment]] = defaultdict(list)
-        self.own: dict[str, Owner] = {}
-        for row in self.rulings.others:
+        for row in [row for row in self.rulings.others if not addressees.takes(row)]:
             try:
-                self.rows[who := self._whom(row.student)].append(row)
-                self.attempts.setdefault(who, [])
+                self.rows[addressees.identity(row.student)].append(row)
             except Fault as fault:
                 self.faults.append((row, fault))
-        self.signed = set(record.signed)
+        self.issued, self.signed = addressees.issued, set(record.signed)
 
-    def order(self, who: str) -> tuple[bool, str]:
-        owner = self.attempts[who][0].owner if self.attempts[who] else self.own[who]
-        return owner.student is None, owner.student or who
-
-    def _whom(self, student: str) -> str:
-        sheets = self.owners.directory.matches(student) if student else []
-        seen = self.names.get(loose(student), set()) if student else set()
-        if not sheets and not seen and (sheet := self.owners.sheet_coded(student)):
-            sheets = [sheet]
-        for sheet in sheets:
-            self.own[self.owners.identity(sheet.student, sheet.sheet)] = Owner(
-                sheet, sheet.student, sheet.name, sheet.ids
-            )
-        found = {self.owners.identity(sheet.student, sheet.sheet) for sheet in sheets} or seen
-        if len(found) > 1:
-            raise Fault("reject.two-students", ids=student, students=", ".join(sorted(found)))
-        if not found:
-            raise Fault("adjust.unknown-student", student=student or "-")
-        return next(iter(found))
+    def students(self) -> list[str]:
+        """Their identities, in the order of their ids and with nameless sheets last."""
+        owners = self.issued | {who: attempts[0].owner for who, attempts in self.attempts.items()}
+        return sorted(owners, key=lambda who: (owners[who].student is None, owners[who].student or who))
 
     def student(self, who: str) -> list[Result]:
         """The student's results, with the one that counts first."""
@@ -103,7 +82,10 @@ class _Tally:
         rows = self._with_their_signs(self.rows[who], faults)
         chosen = [attempt for attempt in attempts if attempt.ruling == COUNT]
         live = [attempt for attempt in attempts if attempt.ruling != IGNORE]
-        late = [] if chosen else [attempt for attempt in live if self._is_late(who, attempt)]
+        # A choice decides the attempts that had arrived when it was made.
+        decided = [self.record.chosen.setdefault(attempt.id, self.record.last_batch) for attempt in chosen]
+        in_time = max([self.record.told.get(who, math.inf), self.record.decided, *decided])
+        late = [attempt for attempt in live if attempt.batch > in_time]
         eligible = chosen or [attempt for attempt in live if attempt not in late]
         if not eligible and (by_hand := self._marked_by_hand(who, rows)):
             attempts, eligible = [by_hand, *attempts], [by_hand]
@@ -140,14 +122,11 @@ class _Tally:
                 self.record.signed.append(row_digest(row))
         return kept
 
-    def _is_late(self, who: str, attempt: Attempt) -> bool:
-        return who in self.record.told and attempt.batch > max(self.record.told[who], self.record.decided)
-
     def _marked_by_hand(self, who: str, rows: list[Adjustment]) -> Attempt | None:
         """An empty attempt to carry the marks for work that never came in as a file."""
         marking = [row for row in rows if row.answer or (row.points and not (is_total(row) and is_signed(row)))]
         marking = [row for row in marking if row_digest(row) not in self.record.made_for]
-        owner = self.own.get(who)
+        owner = self.issued.get(who)
         return (
             Attempt(short_id(["by hand", who]), marking[0].source, owner, [], by_hand=True)
             if marking and owner
@@ -201,7 +180,9 @@ class _Tally:
         if len(own_files) > MOST_ATTEMPTS and max(attempt.batch for attempt in own_files) > self.record.decided:
             return words("wait.many", count=len(own_files))
         if best.attempt.paper and best.student is None and not best.attempt.ruling:
-            return words("wait.nameless")
+            return "; ".join(filter(None, (words("wait.nameless"), self._lacks(best))))
+        if len({attempt.owner.sheet.sheet for attempt in attempts if attempt.paper}) > 1:
+            return words("wait.two-sheets")
         if best.is_set:
             return ""
         could_be_bettered = self.record.options.attempt == "best" and best.points < best.max_points

@@ -3,6 +3,8 @@
 import math
 from pathlib import Path
 
+import msgspec
+
 from pcaquiz.collect.adjustments import ADJUSTMENTS, adjustments_csv
 from pcaquiz.collect.record import RECORD, Options, from_folder, record_bytes, to_folder
 from pcaquiz.collect.results import Progress, Reading, Report, no_progress
@@ -50,7 +52,12 @@ def update(reading: Reading, path: Path, given: Options, fresh: bool, progress: 
     with writing(path, [*inputs, reading.key_path, *map(Path, filter(None, [given.gradebook]))]) as folder:
         ledger = Ledger(reading, None if fresh else path)
         record = ledger.record
-        options = _settled(record.options, given, path, ledger.advice)
+        _remember(record.options, given, path)
+        options = msgspec.structs.replace(
+            record.options,
+            gradebook=given.gradebook or _recalled(record.options.gradebook, path, ledger.advice),
+            templates=given.templates or _recalled(record.options.templates, path, ledger.advice),
+        )
         ledger.reword(options.templates)
         report = ledger.mark(progress)
         record.options.key = to_folder(path, reading.key_path)
@@ -58,7 +65,9 @@ def update(reading: Reading, path: Path, given: Options, fresh: bool, progress: 
         pages = Pages(report, folder, renderer, options.templates)
         files, advice = _class_files(report, pages, options)
         files[REPORT] = report_html(report, renderer, pages.names, path).encode("utf-8", "replace")
-        folder.refuse_inputs([RECORD, *files])
+        current = {*files, *pages.names.values()}
+        stale = [name for name in folder.written() if name not in current and any(map(Path(name).match, _DERIVED))]
+        folder.refuse_inputs([RECORD, *files, *stale])
 
         # Nothing has changed so far. What cannot be made again goes first, and each step leaves the folder usable.
         _clear_earlier(folder, fresh, report.advice)
@@ -67,40 +76,42 @@ def update(reading: Reading, path: Path, given: Options, fresh: bool, progress: 
         if ledger.merged_table or not (path / ADJUSTMENTS).exists():
             folder.write(ADJUSTMENTS, ledger.merged_table or adjustments_csv([]), durable=True)
         record.told = dict.fromkeys(pages.names, record.last_batch) | record.told
-        record.published = {result.identity: result.points for result in report.counted}
         folder.write(RECORD, record_bytes(record), durable=True)
-        current = {*files, *pages.names.values()}
-        for name in folder.written():
-            if name not in current and any(map(Path(name).match, _DERIVED)):
-                folder.remove(name)
+        for name in stale:
+            folder.remove(name)
         for name, content in files.items():
             folder.write(name, content)
         for result in progress(report.counted, "Writing feedback"):
             pages.write(result)
+        # Last, so that if this run fails, the next one still lists the changes.
+        if (published := {result.identity: result.points for result in report.counted}) != record.published:
+            record.published = published
+            folder.write(RECORD, record_bytes(record), durable=True)
     report.advice += [*folder.notices(), *advice]
     return report
 
 
-def _settled(kept: Options, given: Options, path: Path, advice: list[str]) -> Options:
-    """The options for this run, with paths from the current folder. `kept` learns those that were given."""
-    options = Options()
-    if given.gradebook and kept.gradebook not in (None, given.gradebook, "./" + to_folder(path, given.gradebook)):
-        # They were for another gradebook.
-        kept.item = kept.max_grade = None
-    options.item = kept.item = given.item or kept.item
-    options.max_grade = kept.max_grade = given.max_grade or kept.max_grade
-    for name in ("gradebook", "templates"):
-        value = getattr(given, name)
-        if value:
-            is_path = name == "templates" or Path(value).is_file()
-            setattr(kept, name, "./" + to_folder(path, value) if is_path else value)
-        elif (value := getattr(kept, name)) and value.startswith("./"):
-            value = str(from_folder(path, value[2:]))
-            if not Path(value).exists():
-                advice.append(f"{value} is gone, so this run went without --{name}.")
-                value = None
-        setattr(options, name, value)
-    return options
+def _remember(kept: Options, given: Options, path: Path) -> None:
+    """A path is kept with ./ in front, which tells it from the name of an LMS."""
+    if given.gradebook:
+        gradebook = f"./{to_folder(path, given.gradebook)}" if Path(given.gradebook).is_file() else given.gradebook
+        if kept.gradebook not in (None, gradebook):
+            # They were for another gradebook.
+            kept.item = kept.max_grade = None
+        kept.gradebook = gradebook
+    if given.templates:
+        kept.templates = f"./{to_folder(path, given.templates)}"
+    kept.item, kept.max_grade = given.item or kept.item, given.max_grade or kept.max_grade
+
+
+def _recalled(kept: str | None, path: Path, advice: list[str]) -> str | None:
+    """A remembered option, with its path from the current folder."""
+    if not (kept and kept.startswith("./")):
+        return kept
+    if (file := from_folder(path, kept)).exists():
+        return str(file)
+    advice.append(f"{file} is gone, so this run went without it.")
+    return None
 
 
 def _class_files(report: Report, pages: Pages, options: Options) -> tuple[dict[str, bytes], list[str]]:

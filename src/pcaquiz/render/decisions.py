@@ -126,8 +126,10 @@ class Decisions:
             controls.append(Choice([Option(self.words("report.without-pages"), [row])]))
         if len(results) > 1 or result.waits == self.words("wait.late"):
             controls.append(self._which_attempt(results))
-        if len({other.attempt.owner.ids.get("participant") for other in results} - {None}) > 1:
-            controls += [Fields(("", r.attempt.id, OWNER), ("student",), text=r.source) for r in results]
+        if result.waits in (self.words("wait.two-folders"), self.words("wait.two-sheets")):
+            for other in (other.attempt for other in results):
+                picture = _image(other.paper.pictures.get("student")) if other.paper else ""
+                controls.append(Fields(("", other.id, OWNER), ("student",), text=other.source, picture=picture))
         if attempt.drawn and not controls:
             controls.append(Fields((self._address(result), "total", ""), ("points", "comment"), "total"))
         # Its boxes have a section of their own.
@@ -165,10 +167,12 @@ class Decisions:
                 source=result.source,
                 time=f"{time:%Y-%m-%d %H:%M}" if time else "-",
             )
-            chosen_before = [r.attempt.id for r in results if r.attempt.ruling == COUNT and r is not result]
-            options.append(
-                Option(label, [(student, attempt.id, COUNT), *((student, id, OWNER) for id in chosen_before)])
-            )
+            others = [other for other in results if other is not result]
+            rows = [(student, attempt.id, COUNT)]
+            # An earlier choice gives way, and a late attempt that is passed over waits no more.
+            rows += [(student, other.attempt.id, OWNER) for other in others if other.attempt.ruling == COUNT]
+            rows += [(student, other.attempt.id, IGNORE) for other in others if other.waits == self.words("wait.late")]
+            options.append(Option(label, rows))
         return Choice(options)
 
     def _unreadable(self, result: Result, part: Box, mark: Mark) -> Item:
