@@ -47,7 +47,8 @@ class Pages:
         # Here, because the worked steps import sympy.
         from pcaquiz.render.feedback_page import feedback_page
 
-        return self.renderer.html(feedback_page(self.key, result)).encode("utf-8", "replace")
+        page = self.renderer.render("html/feedback.html", document=feedback_page(self.key, result))
+        return page.encode("utf-8", "replace")
 
     def content(self, result: Result) -> bytes:
         name = self.names[result.identity]

@@ -84,7 +84,7 @@ def update(reading: Reading, path: Path, given: Options, fresh: bool, progress: 
         for result in progress(report.counted, "Writing feedback"):
             pages.write(result)
         # Last, so that if this run fails, the next one still lists the changes.
-        if (published := {result.identity: result.points for result in report.counted}) != record.published:
+        if (published := {result.identity: float(result.points) for result in report.counted}) != record.published:
             record.published = published
             folder.write(RECORD, record_bytes(record), durable=True)
     report.advice += [*folder.notices(), *advice]
