@@ -50,7 +50,9 @@ def test_a_new_heading_reaches_every_format_that_the_folder_has():
 @pytest.mark.parametrize("lang", ["en", "ja"])
 @pytest.mark.parametrize("source", ["data", "correlation"])
 def test_a_matrix_named_s_is_never_sigma(source, lang):
-    parts = "".join(f"{name} = 1\n" for name, part in PARTS.items() if source == "data" or part.needs != "data")
+    # Two standardized variables are equally close to the first component.
+    asked = [name for name, part in PARTS.items() if source == "data" or not (part.needs == "data" or part.is_choice)]
+    parts = "".join(f"{name} = 1\n" for name in asked)
     save("own.toml", f"title = 'x'\nmatrix = 'S'\n[generate]\nsource = '{source}'\n[parts]\n{parts}")
     (sheet,) = pcaquiz.make(["own.toml"], lang=lang, seed=1, formats=["md", "html", "moodle"]).key.sheets
     wrong = {name: "3 1; 1 7" if len(PARTS[name].axes) == 2 else "1 9" for name in sheet.problems[0].parts}

@@ -50,4 +50,4 @@ def test_nobody_is_lost():
     for sheet in sheets[:36]:
         feedback = Path(f"results/feedback/{sheet.student}_{sheet.sheet}.html").read_text("utf-8")
         assert [other for other in sheets if other.sheet in feedback or f">{other.name}<" in feedback] == [sheet]
-        assert feedback.count("Your answer:") == feedback.count("Worked step") == 12
+        assert feedback.count('class="grid filled"') == 12

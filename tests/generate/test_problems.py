@@ -89,10 +89,10 @@ def test_sixty_different_clean_and_plausible_problems(name, level, divisor):
         clean = work["eigenvalues"] * (100 if name.startswith("corr") else 1)
         assert clean == pytest.approx(clean.round())
         assert work["covariance"] == pytest.approx(work["covariance"].round())
-        points = np.array(problem.given.data or problem.given.observations)
+        points = np.array(problem.given.data or problem.given.observations or [problem.given.mean])
         assert points.dtype.kind == "i"
         assert points.min() > 0
-        assert (points != work["mean"]).any(axis=1).all()
+        assert not problem.given.points or (points != work["mean"]).any(axis=1).all()
         assert all(x <= CEILINGS.get(v.split()[-1], x) for x, v in zip(points.max(axis=0), variables, strict=True))
     assert len(seen) == 60
 

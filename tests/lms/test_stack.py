@@ -92,7 +92,9 @@ GIVENS = [
 @pytest.mark.parametrize("given", GIVENS)
 def test_it_agrees_on_every_part_on_both_sides_of_any_tolerance(given, tolerance, program):
     rng, problem = np.random.default_rng(1), Given(**given)
-    parts = {n: 1 for n, p in PARTS.items() if problem.size in p.sizes and (not p.needs or getattr(problem, p.needs))}
+    # A choice has no tolerance.
+    fitting = [part for part in PARTS.values() if problem.size in part.sizes and not part.is_choice]
+    parts = {part.name: 1 for part in fitting if not part.needs or getattr(problem, part.needs)}
     exercise = save_exercise("own.toml", given, parts, extra=f"[marking]\ntolerance = {tolerance}")
 
     def attempts_on(problem):

@@ -21,7 +21,7 @@ from pcaquiz.pca.surds import root, tidy
 from pcaquiz.quiz.exercise import Exercise, Recipe
 from pcaquiz.quiz.key import Problem
 from pcaquiz.reading.notation import read_text
-from pcaquiz.render.numbers import Numbers, decimal, typed
+from pcaquiz.render.numbers import Numbers, decimal, settled, typed
 from pcaquiz.render.view import View
 from pcaquiz.words import words_in
 
@@ -77,8 +77,8 @@ def test_they_agree_on_unclean_data(seed):
         data=[row() for _ in range(5)], divisor=random.choice(["n", "n-1"]), standardize=seed % 4 > 1,
         components=random.randint(1, d - 1), direction=row(), z=row(), u=row(),
     )  # fmt: skip
-    assert_agree(given, [name for name, part in PARTS.items() if d in part.sizes])
     work = Numeric.of(given)
+    assert_agree(given, [name for name, part in PARTS.items() if d in part.sizes and not part.refusal(work, ())])
     assert work.sigma @ work.P[0] == pytest.approx(work.P[0] * work.eigenvalues)
 
 
@@ -177,8 +177,9 @@ VALUES = st.lists(st.builds(root, FRACTIONS, st.integers(1, 200), st.integers(1,
 def test_any_value_that_we_print_reads_back_as_itself(value):
     assert read_text(str(typed(value)), ()) == pytest.approx(float(value), rel=1e-12, abs=1e-12)
     for text in (Numbers(3)(value), Numbers(3).both(value), decimal(value, 3)):
-        assert read_text(text, ()) == pytest.approx(float(value), abs=5.001e-4)
+        assert read_text(settled(text), ()) == pytest.approx(float(value), abs=5.001e-4)
 
 
-def test_rounding_is_half_up_and_zero_has_no_sign():
-    assert [decimal(x, 3) for x in (0.0625, -1.0005, -1e-17, -0.0004, 7)] == ["0.063", "-1.001", "0", "0.000", "7"]
+def test_rounding_is_half_up_and_keeps_a_figure_of_a_small_value():
+    shown = [settled(f"x = {decimal(x, 3)}") for x in (0.0625, -1.0005, -0.00041, 7)]
+    assert shown == [r"x \approx 0.063", r"x \approx -1.001", r"x \approx -0.0004", "x = 7"]

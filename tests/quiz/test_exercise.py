@@ -46,7 +46,7 @@ def test_a_generated_exercise_may_ask_every_part_in_any_order(size):
     parts = "".join(f"{name} = 0.5\n" for name in reversed(PARTS) if name != "angle" or size == 2)
     text = f"title = 'All'\n[generate]\nsize = {size}\nsource = 'data'\ndivisor = 'n-1'\n[parts]\n{parts}"
     pcaquiz.make([save("all.toml", text)], students=3, seed=1, formats=["md", "html", "moodle", "stack"])
-    assert [r.points for r in pcaquiz.grade("quiz/solutions/answers.json").results] == [(23 - size) / 2] * 3
+    assert [r.points for r in pcaquiz.grade("quiz/solutions/answers.json").results] == [(26 - size) / 2] * 3
 
 
 def test_marking_rules_travel_in_the_key():

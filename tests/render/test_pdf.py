@@ -32,7 +32,7 @@ def test_every_exercise_compiles_within_its_margins(lang, engine, program, text_
 def test_a_pdf_for_each_student_and_one_for_the_class(text_of):
     sheets = pcaquiz.make(["cov-2x2"], roster=save_roster(3), formats=["pdf"]).key.sheets
     for kind in ("worksheets", "solutions"):
-        for sheet, path in zip(sheets, sorted(Path("quiz", kind).glob("*.pdf")), strict=True):
+        for sheet, path in zip(sheets, sorted(Path("quiz", kind).glob("0*.pdf")), strict=True):
             assert [other for other in sheets if other.sheet in text_of(path)] == [sheet]
     pages = [page.extract_text() for page in PdfReader("quiz/class.pdf").pages]
     assert [sheet.sheet in page for sheet, page in zip(sheets, pages[::2], strict=True)] == [True] * 3
@@ -69,3 +69,12 @@ def test_without_tex_the_run_says_what_to_install_and_keeps_the_rest():
 def test_a_long_first_problem_starts_on_the_first_page(text_of):
     pcaquiz.make(["corr-3x3"], lang="ja", seed=1, formats=["pdf"])
     assert "(a)" in text_of("quiz/class.pdf").split("\f")[0]
+
+
+@pytest.mark.parametrize(("name", "lang"), [("cov-2x2", "en"), ("cov-3x3", "ja"), ("basis-3x3", "en")])
+def test_the_marking_key_has_thirty_sheets_in_their_order_within_six_pages(name, lang, text_of):
+    sheets = pcaquiz.make([name], roster=save_roster(30), lang=lang, seed=1, formats=["pdf"]).key.sheets
+    assert len(PdfReader("quiz/solutions/marking-key.pdf").pages) <= 6
+    for text in (text_of("quiz/solutions/marking-key.pdf"), Path("quiz/solutions/marking-key.md").read_text("utf-8")):
+        places = [text.index(sheet.sheet) for sheet in sheets]
+        assert places == sorted(places)

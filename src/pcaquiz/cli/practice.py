@@ -14,7 +14,7 @@ from pcaquiz.reading.answer import Typed
 from pcaquiz.reading.notation import wrong_shape
 from pcaquiz.render.numbers import typed
 from pcaquiz.render.plain import plain
-from pcaquiz.render.questions import given_blocks, notation, part_heading, problem_heading, question
+from pcaquiz.render.questions import asked, given_blocks, notation, part_heading, problem_heading
 from pcaquiz.render.steps import step_blocks
 from pcaquiz.render.view import View
 
@@ -25,22 +25,12 @@ def practise(name: str, lang: str, level: str | None, seed: int | None) -> None:
     given = next(problems_of(exercise, Random(seed)))
     view = View(Problem(name, given, exercise.parts), exercise, words)
     rules = view.para("sheet.rules", decimals=view.tolerances.decimals)
-    print(
-        plain(
-            [
-                rules,
-                view.para("practice.help"),
-                problem_heading(view, 0),
-                *given_blocks(view),
-                *notation(view),
-            ]
-        )
-    )
+    print(plain([rules, view.para("practice.help"), problem_heading(view, 0), *given_blocks(view), *notation(view)]))
     answers: dict[str, Typed] = {}
     earned, shown = 0.0, set[str]()
     try:
         for part in exercise.parts:
-            print(plain([part_heading(view, part), question(view, part)]))
+            print(plain([part_heading(view, part), *asked(view, part)]))
             earned += _work_part(view, part, answers, shown)
     except EOFError:
         print()

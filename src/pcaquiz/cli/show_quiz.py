@@ -21,7 +21,7 @@ _FILES = {
     "lms/moodle-assignment.zip": "hands the worksheets out in a Moodle Assignment",
     "class.pdf": "every worksheet, for printing",
     **{lms.file: "questions to import" for lms in LMS_FORMATS.values()},
-    "solutions/": "worked solutions, and model answers in answers.json",
+    "solutions/": "worked solutions, a marking key, and model answers in answers.json",
     "answer-table.csv": "a blank table for typing in paper answers",
 }
 

@@ -12,12 +12,13 @@ from pcaquiz.collect.results import Progress
 from pcaquiz.files import file_stem
 from pcaquiz.folders import Folder
 from pcaquiz.jobs.formats import DOCUMENT_FORMATS, FORMATS, LMS_FORMATS
-from pcaquiz.jobs.printing import CLASS_PDF, pdf_files
+from pcaquiz.jobs.printing import CLASS_PDF, MARKING_KEY, pdf_files
 from pcaquiz.lms.export import Add, Export
 from pcaquiz.quiz.handouts import assignment_zip, mail_merge
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.quiz.people import Person
 from pcaquiz.render.formats import PAGE_FORMATS, Renderer
+from pcaquiz.render.marking_key import marking_key, sheet_lines
 from pcaquiz.render.solutions import model_answers, solution
 from pcaquiz.render.view import View, views_of
 from pcaquiz.render.worksheets import blank_answers, worksheet
@@ -39,10 +40,12 @@ def formats_in(folder: Folder) -> list[str]:
 
 
 def write_outputs(folder: Folder, key: Key, renderer: Renderer, formats: list[str], progress: Progress) -> None:
+    has_documents, answers = not set(formats).isdisjoint(DOCUMENT_FORMATS), marking_key(key)
     with ExitStack() as outputs:
         adders = [outputs.enter_context(_model_answers(folder))]
-        if set(formats) & set(DOCUMENT_FORMATS):
+        if has_documents:
             adders.append(_pages(folder, key, renderer, [name for name in formats if name in PAGE_FORMATS]))
+            adders.append(lambda sheet, views: answers.blocks.extend(sheet_lines(sheet, views)))
         for lms in (LMS_FORMATS[name] for name in formats if name in LMS_FORMATS):
             export: Export = resolve_name(lms.export)
             file = outputs.enter_context(folder.open(lms.file))
@@ -51,10 +54,12 @@ def write_outputs(folder: Folder, key: Key, renderer: Renderer, formats: list[st
             views = views_of(key, sheet)
             for add in adders:
                 add(sheet, views)
+    if has_documents:
+        folder.write(f"{MARKING_KEY}.md", renderer.page("md", [answers]))
     try:
         # After the others, so that trouble with TeX costs no other format.
         if "pdf" in formats:
-            for name, content in pdf_files(key, renderer, progress):
+            for name, content in pdf_files(key, answers, renderer, progress):
                 folder.write(name, content)
     finally:
         _write_handouts(folder, key)

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain
 from math import ceil
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from pcaquiz.render.view import View, views_of
 from pcaquiz.render.worksheets import worksheet
 
 CLASS_PDF = "class.pdf"
+MARKING_KEY = "solutions/marking-key"
 _RUNS_AT_ONCE = 2
 
 
@@ -32,13 +34,15 @@ _WORKSHEETS = _Kind("worksheets", worksheet, 200)
 _SOLUTIONS = _Kind("solutions", solution, 80)
 
 
-def pdf_files(key: Key, renderer: Renderer, progress: Progress) -> Iterator[tuple[str, bytes]]:
+def pdf_files(key: Key, marking_key: Document, renderer: Renderer, progress: Progress) -> Iterator[tuple[str, bytes]]:
     """Each PDF's path within the quiz folder, and its content."""
     from pcaquiz.render.printed import Printed, Stack
 
     runs = [(kind, sheets) for kind in (_WORKSHEETS, _SOLUTIONS) for sheets in _batches(key, kind.sheets_to_a_run)]
     documents = ([kind.document(key, sheet, views_of(key, sheet)) for sheet in sheets] for kind, sheets in runs)
-    results = _typeset_ahead(renderer.page("tex", batch, codes_come_later=True) for batch in documents)
+    sources = (renderer.page("tex", batch, codes_come_later=True) for batch in chain([[marking_key]], documents))
+    results = _typeset_ahead(sources)
+    yield f"{MARKING_KEY}.pdf", next(results).pdf
     everyone = Stack()
     for (kind, sheets), result in zip(progress(runs, "Typesetting"), results, strict=True):
         printed = Printed(result)

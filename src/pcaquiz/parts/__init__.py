@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from pcaquiz.parts import basis, loadings, moments, projection, scores, shares, spectrum
+from pcaquiz.parts import basis, loadings, meaning, moments, projection, scores, shares, spectrum
 from pcaquiz.parts.base import Part, Shape
 
 __all__ = ["PARTS", "Part", "Shape", "in_working_order", "needs_notation"]
@@ -30,11 +30,11 @@ _ORDER = (
     shares.Cumulative(),
     projection.Reconstruction(),
     projection.ReconstructionError(),
+    meaning.ComponentsToKeep(),
+    meaning.StrongestVariable(),
+    meaning.Interpretation(),
 )
 PARTS = {part.name: part for part in _ORDER}
-
-
-standard_value = Part.standard
 
 
 def in_working_order(names: Iterable[str]) -> list[Part]:

@@ -147,6 +147,21 @@ class Reference:
         dropped, centred = self.P[:, self.given.components :], self.centred
         return (dropped.T * (centred.T * centred) * dropped).trace()
 
+    @property
+    def components_to_keep(self) -> sympy.Integer:
+        share = rational(self.given.share)
+        return sympy.Integer(1 + sum(sympy.N(x - share, 30).is_negative for x in self.cumulative))
+
+    @property
+    def strongest_variable(self) -> sympy.Integer:
+        sizes = [abs(sympy.N(x)) for x in self.variable_correlations.col(0)]
+        return sympy.Integer(1 + sizes.index(max(sizes)))
+
+    @property
+    def interpretation(self) -> sympy.Integer:
+        signs = [sympy.sign(sympy.N(x)) for x in self.P.col(0)]
+        return sympy.Integer(next((i + 2 for i, sign in enumerate(signs) if signs.count(sign) == 1), 1))
+
 
 def _solution(matrix: Matrix, value: sympy.Expr) -> Matrix:
     """A solution of (matrix − value·I)v = 0 for an irrational eigenvalue, with 1 as its first non-zero entry.

@@ -14,6 +14,9 @@ from pcaquiz.pca.lazy import lazy
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.surds import Matrix, Value, Vector, divide, dot, factorize, is_rational, root, tidy, total
 
+# Of a table with more rows than the first number, only the second are worked out and printed.
+_LONG_TABLE, _FIRST_ROWS = 200, 20
+
 
 def transpose(rows: Matrix) -> Matrix:
     return [list(column) for column in zip(*rows, strict=True)]
@@ -21,6 +24,10 @@ def transpose(rows: Matrix) -> Matrix:
 
 def _exact(numbers: list[Number] | None) -> Vector:
     return [rational(x) for x in numbers or []]
+
+
+def printed_rows(rows: list[list[Number]]) -> list[list[Number]]:
+    return rows[:_FIRST_ROWS] if len(rows) > _LONG_TABLE else rows
 
 
 def simplest(vector: Vector) -> Vector:
@@ -67,18 +74,16 @@ def gram_schmidt(vectors: Matrix) -> Matrix:
 class ShortForms:
     def __init__(self, given: Given, numeric: Numeric, flipped: Collection[int] = ()) -> None:
         self.given, self.size, self.numeric, self.flipped = given, given.size, numeric, flipped
-        self.data = [_exact(row) for row in given.data or []]
-        self.points = [_exact(row) for row in given.points]
         self.direction, self.z, self.u = _exact(given.direction), _exact(given.z), _exact(given.u)
 
     @lazy
     def mean(self) -> Vector:
-        if self.data:
-            return [divide(total(column), len(column)) for column in transpose(self.data)]
+        if data := self.given.data:
+            return [divide(total(map(rational, column)), len(data)) for column in zip(*data, strict=True)]
         return _exact(self.given.mean or [0] * self.size)
 
-    def less_mean(self, rows: Matrix) -> Matrix:
-        return [[tidy(x - mean) for x, mean in zip(row, self.mean, strict=True)] for row in rows]
+    def less_mean(self, rows: list[list[Number]]) -> Matrix:
+        return [[tidy(rational(x) - m) for x, m in zip(row, self.mean, strict=True)] for row in printed_rows(rows)]
 
     @property
     def products(self) -> Matrix:
@@ -112,38 +117,40 @@ class ShortForms:
 
     @lazy
     def centred(self) -> Matrix:
-        rows = self.less_mean(self.points)
+        rows = self.less_mean(self.given.points)
         if self.given.standardize:
             return [[root(x, 1, v) for x, v in zip(row, self.variances, strict=True)] for row in rows]
         return rows
 
-    def form(self, left: Vector, right: Vector) -> Value:
-        """leftᵀ Σ right."""
-        return dot(left, [dot(row, right) for row in self.sigma])
+    @lazy
+    def image(self) -> Vector:
+        """Σw, for the given direction."""
+        return [dot(row, self.direction) for row in self.sigma]
 
     @lazy
     def variance_along(self) -> Value:
-        return divide(self.form(self.direction, self.direction), dot(self.direction, self.direction))
+        return divide(dot(self.direction, self.image), dot(self.direction, self.direction))
 
     @lazy
     def error_matrix(self) -> Matrix:
         return [[tidy(-self.given.m * x) for x in row] for row in self.shifted(self.trace)]
 
     @lazy
-    def characteristic(self) -> Vector:
-        return list(self._coefficients)
-
-    @lazy
-    def _coefficients(self) -> list[Rational]:
+    def minors(self) -> list[list[Rational]]:
+        """The principal minors of each order."""
         rows = self.numeric.given.exact_covariance
         if self.given.standardize:
-            # Similar to the correlation matrix, and rational even where that is not.
+            # This has those of the correlation matrix, and is rational even where that is not.
             rows = [[Fraction(x, row[i]) for x in row] for i, row in enumerate(rows)]
-        return [1] + [whole((-1) ** k * sum(principal_minors(rows, k))) for k in range(1, self.size + 1)]
+        return [list(map(whole, principal_minors(rows, k + 1))) for k in range(self.size)]
+
+    @lazy
+    def characteristic(self) -> list[Rational]:
+        return [1] + [whole((-1) ** k * sum(minors)) for k, minors in enumerate(self.minors, 1)]
 
     @lazy
     def factors(self) -> list[tuple[list[Rational], int]]:
-        return factorize(self._coefficients, self.numeric.eigenvalues.tolist())
+        return factorize(self.characteristic, self.numeric.eigenvalues.tolist())
 
     @lazy
     def eigenvalues(self) -> Vector:
@@ -155,6 +162,8 @@ class ShortForms:
                 centre = divide(-factor[1], 2)
                 spread = root(1, centre * centre - factor[2])
                 short += [x for x in (tidy(centre + spread), tidy(centre - spread)) if not isinstance(x, float)]
+        if len(short) == self.size:
+            return sorted(short, key=float, reverse=True)
         floats: Vector = self.numeric.eigenvalues.tolist()
         # Each short form takes the place of the float nearest to it.
         for x in short:
@@ -163,7 +172,12 @@ class ShortForms:
 
     def shifted(self, value: Value) -> Matrix:
         """Σ − value · I."""
-        return [[tidy(x - value) if i == j else x for j, x in enumerate(row)] for i, row in enumerate(self.sigma)]
+        diagonal = [tidy(row[i] - value) for i, row in enumerate(self.sigma)]
+        if isinstance(value, float):
+            # Σᵢᵢ − λ = Σₖ (λₖ − λ) Pᵢₖ² keeps the digits that subtracting two large floats would lose.
+            spectrum = self.numeric.spectrum
+            diagonal = list(map(total, ((spectrum.values - value) * spectrum.vectors**2).tolist()))
+        return [[diagonal[i] if i == j else x for j, x in enumerate(row)] for i, row in enumerate(self.sigma)]
 
     @lazy
     def directions(self) -> Matrix:
@@ -184,6 +198,11 @@ class ShortForms:
     def norms(self) -> Vector:
         """The directions' squared lengths."""
         return [dot(v, v) for v in self.directions]
+
+    @lazy
+    def images(self) -> Matrix:
+        """Σ times each direction."""
+        return [[tidy(value * x) for x in v] for value, v in zip(self.eigenvalues, self.directions, strict=True)]
 
     def scaled(self, rows: Matrix, tops: Vector, bottoms: Vector | None = None) -> Matrix:
         """Column k divided by direction k's length, and multiplied by √(tops[k] / bottoms[k])."""
@@ -228,11 +247,11 @@ class ShortForms:
 
     @lazy
     def from_scores(self) -> Vector:
-        return [tidy(x + dot(row, self.z)) for x, row in zip(self.origin, self.P, strict=True)]
+        return [total([x, dot(row, self.z)]) for x, row in zip(self.origin, self.P, strict=True)]
 
     @lazy
     def from_factors(self) -> Vector:
-        return [tidy(x + dot(row, self.u)) for x, row in zip(self.origin, self.loadings, strict=True)]
+        return [total([x, dot(row, self.u)]) for x, row in zip(self.origin, self.loadings, strict=True)]
 
     @lazy
     def explained(self) -> Vector:
@@ -247,7 +266,7 @@ class ShortForms:
         kept = range(self.given.components)
         axes = transpose([[divide(x, self.norms[k]) for x in self.directions[k]] for k in kept])
         return [
-            [tidy(x + dot(axis, row[: len(kept)])) for x, axis in zip(self.origin, axes, strict=True)]
+            [total([x, dot(axis, row[: len(kept)])]) for x, axis in zip(self.origin, axes, strict=True)]
             for row in self.projections
         ]
 
@@ -258,5 +277,5 @@ class ShortForms:
         return [total(divide(tidy(row[k] * row[k]), self.norms[k]) for k in dropped) for row in self.projections]
 
     @property
-    def reconstruction_error(self) -> Value:
-        return total(self.errors)
+    def reconstruction_error(self) -> Value | None:
+        return total(self.errors) if len(self.errors) == len(self.given.points) else None

@@ -93,7 +93,10 @@ def tidy(x: Value) -> Value:
 
 
 def total(values: Iterable[Value]) -> Value:
-    return tidy(sum(values, 0))
+    terms = list(values)
+    result = tidy(sum(terms, 0))
+    # What is left when floats cancel is noise, and must not be printed as digits.
+    return 0 if type(result) is float and abs(result) < 1e-11 * max([abs(float(x)) for x in terms]) else result
 
 
 def dot(left: Sequence[Value], right: Sequence[Value]) -> Value:
@@ -136,15 +139,14 @@ def _square_root(x: Rational) -> Value:
 
 
 def factorize(coefficients: Sequence[Rational], roots: Sequence[float]) -> list[tuple[list[Rational], int]]:
-    """A polynomial's monic factors over the rationals, each with its multiplicity. `roots` are approximate."""
-    # Trying the nearest thousandths settles a clean problem, with no wait for sympy to load.
-    guesses = [whole(Fraction(round(1000 * x), 1000)) for x in roots]
-    expanded: list[Rational] = [1]
-    for x in guesses:
-        expanded = [a - x * b for a, b in zip([*expanded, 0], [0, *expanded], strict=True)]
-    if expanded == list(coefficients):
-        return [([1, -x], guesses.count(x)) for x in dict.fromkeys(guesses)]
-    import sympy
-
-    _, factors = sympy.Poly(coefficients, sympy.Dummy(), domain=sympy.QQ).factor_list()
-    return [([whole(Fraction(c.p, c.q)) for c in factor.monic().all_coeffs()], count) for factor, count in factors]
+    """Monic factors and their powers: one for each simple fraction among the approximate roots, and the rest."""
+    rest, found = list(coefficients), list[Rational]()
+    for x in roots:
+        guess = round(x) if abs(x - round(x)) < 1e-9 else whole(Fraction(x).limit_denominator(10**6))
+        # Horner's rule divides by λ − guess.
+        quotient = rest[:1]
+        for coefficient in rest[1:]:
+            quotient.append(whole(quotient[-1] * guess + coefficient))
+        if quotient.pop() == 0:
+            rest, found = quotient, [*found, guess]
+    return [([1, -x], found.count(x)) for x in dict.fromkeys(found)] + [(rest, 1)] * (len(rest) > 1)

@@ -15,7 +15,7 @@ from pcaquiz.quiz.key import Key, part_label, part_title
 from pcaquiz.reading.answer import Typed, as_typed, is_blank
 from pcaquiz.render.blocks import Block, Document, Grid, Heading, Paragraph
 from pcaquiz.render.headers import headed
-from pcaquiz.render.questions import given_blocks, grid, part_heading, problem_heading, question
+from pcaquiz.render.questions import asked, given_blocks, grid, part_heading, problem_heading
 from pcaquiz.render.solutions import worked_blocks
 from pcaquiz.render.view import View
 from pcaquiz.words import Words
@@ -95,7 +95,7 @@ def _marked_part(result: Result, view: View, index: int, name: str) -> Iterator[
     names = [box.name for row in boxes.rows for box in row]
     texts = _by_box(typed, len(names))
     yield part_heading(view, name, _out_of(words, mark.points, mark.max_points))
-    yield question(view, name)
+    yield from asked(view, name)
     if texts is None and not is_blank(typed):
         yield Paragraph((words("marked.typed", answer=as_typed(typed)[:_LONGEST_SHOWN]),), "typed")
     texts = texts or ["" if value is None else show(value) for value in mark.values]

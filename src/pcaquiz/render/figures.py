@@ -1,6 +1,7 @@
 """Figures, as lines, dots and labels that every format can draw."""
 
 import math
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -10,6 +11,17 @@ from pcaquiz.pca.spectrum import Array
 from pcaquiz.render.blocks import Dot, Drawing, Label, Line
 
 _LEFT, _BOTTOM, _MARGIN = 42, 30, 8
+# Of a longer table, rows at even steps are drawn.
+MOST_DOTS = 500
+
+
+def _some(rows: Array) -> Array:
+    return rows[:: 1 + (len(rows) - 1) // MOST_DOTS or 1]
+
+
+def _number(value: float, figures: int = 6) -> str:
+    """Large and small values as 2e8 or 2e-8, which is short enough for an axis."""
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.{figures}g}")
 
 
 def _ticks(low: float, high: float) -> list[float]:
@@ -32,11 +44,11 @@ class _Plane:
         for value in _ticks(self.corner[0], self.corner[0] + self.span):
             x, _ = self.at([value, 0])
             self.lines.append(Line(((x, _BOTTOM), (x, top)), "faint", 0.4))
-            self.labels.append(Label(x, _BOTTOM - 9, f"{value:.6g}"))
+            self.labels.append(Label(x, _BOTTOM - 9, _number(value)))
         for value in _ticks(self.corner[1], self.corner[1] + self.span):
             _, y = self.at([0, value])
             self.lines.append(Line(((_LEFT, y), (right, y)), "faint", 0.4))
-            self.labels.append(Label(_LEFT - 4, y, f"{value:.6g}", anchor="end"))
+            self.labels.append(Label(_LEFT - 4, y, _number(value), anchor="end"))
         self.lines.append(Line(((_LEFT, top), (_LEFT, _BOTTOM), (right, _BOTTOM))))
         self.labels += [Label(_LEFT + side / 2, 8, letter, "1"), Label(8, _BOTTOM + side / 2, letter, "2")]
 
@@ -52,14 +64,14 @@ class _Plane:
 def scatter(data: Array) -> Drawing:
     """The data alone, for a worksheet."""
     plane = _Plane(data, 130, "x")
-    plane.dots += [Dot(*plane.at(point)) for point in data]
+    plane.dots += [Dot(*plane.at(point)) for point in _some(data)]
     return plane.drawing()
 
 
 def principal_axes(work: Numeric, with_projections: bool) -> Drawing:
     origin, vectors, radii = work.origin, work.spectrum.vectors, np.sqrt(work.eigenvalues.clip(0))
     scale = work.deviations if work.standardize else 1
-    tables = [(rows - work.mean) / scale + origin for rows in (work.given.data, work.given.points) if len(rows)]
+    tables = [(_some(rows) - work.mean) / scale + origin for rows in (work.given.data, work.given.points) if len(rows)]
     points = np.unique(np.concatenate(tables), axis=0) if tables else np.empty((0, 2))
     turn = np.linspace(0, 2 * np.pi, 73)
     ellipse = origin + (np.c_[np.cos(turn), np.sin(turn)] * radii) @ vectors.T
@@ -76,7 +88,7 @@ def principal_axes(work: Numeric, with_projections: bool) -> Drawing:
         plane.lines.append(Line(tuple((round(x, 1), round(y, 1)) for x, y in head), colour, filled=True))
         plane.labels.append(Label(round(tip[0] + 11 * dx, 1), round(tip[1] + 11 * dy, 1), "z", str(k + 1), colour))
     if with_projections:
-        for point, foot in zip(work.centred + origin, work.reconstruction[0], strict=True):
+        for point, foot in zip(_some(work.centred) + origin, _some(work.reconstruction[0]), strict=True):
             plane.lines.append(Line((plane.at(point), plane.at(foot)), "ink", 0.5))
             plane.dots.append(Dot(*plane.at(foot), "red", 2))
     plane.dots += [Dot(*plane.at(point)) for point in points]
@@ -93,10 +105,10 @@ def scree(eigenvalues: tuple[float, ...]) -> Drawing:
     for value in _ticks(0, eigenvalues[0]):
         y = round(bottom + value * scale, 1)
         lines.append(Line(((_LEFT, y), (_LEFT + width, y)), "faint", 0.4))
-        labels.append(Label(_LEFT - 4, y, f"{value:.6g}", anchor="end"))
+        labels.append(Label(_LEFT - 4, y, _number(value), anchor="end"))
     points = tuple((_LEFT + 30.0 + 55 * k, round(bottom + x * scale, 1)) for k, x in enumerate(eigenvalues))
     for k, ((x, y), value) in enumerate(zip(points, eigenvalues, strict=True)):
-        labels += [Label(x, bottom - 10, "λ", str(k + 1)), Label(x + 8, y + 9, f"{value:.4g}", colour="blue")]
+        labels += [Label(x, bottom - 10, "λ", str(k + 1)), Label(x + 8, y + 9, _number(value, 4), colour="blue")]
     lines += [
         Line(((_LEFT, bottom + height + 6), (_LEFT, bottom), (_LEFT + width, bottom))),
         Line(points, "blue", 1.1),

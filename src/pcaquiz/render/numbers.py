@@ -1,35 +1,59 @@
-"""Values as TeX, and as text that the answer grammar reads back."""
+"""Values as TeX, and as text that the answer grammar reads back.
 
-import math
+A rounded number is written with a mark before it. Formulas are built with = throughout, and `settled` then puts ≈
+wherever a side holds that mark, so no step has to keep track of it.
+"""
+
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
 from itertools import chain
+from typing import NamedTuple
 
-from pcaquiz.pca.given import Rational
+from pcaquiz.pca.given import Number, Rational, rational
 from pcaquiz.pca.surds import Matrix, Surd, Value, Vector, by_value, is_rational, terms_of
 
 Typed = int | str | list["Typed"]
 
+POWERS = [r"\lambda^3", r"\lambda^2", r"\lambda", ""]
+ROUNDED = "~"
+# An equals sign, or what ends a chain of them.
+_JOINTS = re.compile(r"( = |\\qquad|\\Longrightarrow|, \\ )")
 _LONGEST_FRACTION = 10**4
+# The powers of ten that are written out, and the most figures that a float is good for.
+_PLAIN, _MOST_FIGURES = range(-6, 10), 12
+_DIGITS = Context(prec=250, rounding=ROUND_HALF_UP)
 
 
-@by_value
-def decimal(value: Value, places: int) -> str:
-    """Rounded half up. Zero has no sign and no decimals."""
-    x = float(value)
-    digits = str(math.floor(abs(x) * 10**places + 0.5 + 1e-9)).rjust(places + 1, "0")
-    if type(value) is int or abs(x) < 10.0 ** -(places + 9):
-        return str(value if type(value) is int else 0)
-    return f"{'-' if x < 0 and int(digits) else ''}{digits[:-places]}.{digits[-places:]}"
+def settled(tex: str) -> str:
+    if ROUNDED not in tex:
+        return tex
+    pieces = _JOINTS.split(tex)
+    for at in range(1, len(pieces), 2):
+        if pieces[at] == " = " and (ROUNDED in pieces[at - 1] or ROUNDED in pieces[at + 1]):
+            pieces[at] = r" \approx "
+    return "".join(pieces).replace(ROUNDED, "")
 
 
-@by_value
-def terminating(value: Value, places: int) -> str | None:
-    """The value as a decimal, if that is exact within so many places."""
-    if not is_rational(value) or 10**places % value.denominator:
-        return None
-    digits = str(abs(value.numerator) * 10**places // value.denominator).rjust(places + 1, "0")
-    return f"{'-' if value < 0 else ''}{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")
+def _times_power(x: Decimal) -> str:
+    if x.adjusted() in _PLAIN or not x:
+        return f"{x:f}"
+    return rf"{x.scaleb(-x.adjusted(), _DIGITS):f} \times 10^{{{x.adjusted()}}}"
+
+
+def decimal(value: Value, places: int, figures: int = 1) -> str:
+    """Rounded half up to so many places, or to more where a small value needs them for its significant figures."""
+    x = _DIGITS.divide(value.numerator, value.denominator) if is_rational(value) else Decimal(f"{float(value):.14g}")
+    size = x.adjusted()
+    kept = min(max(places, figures - 1 - size), _MOST_FIGURES - 1 - size) if size in _PLAIN else 5 - size
+    rounded = _DIGITS.quantize(x, Decimal(f"1e{-kept}"))
+    if rounded == x and is_rational(value):
+        return _times_power(_DIGITS.normalize(x))
+    return ROUNDED + _times_power(rounded) if x else "0"
+
+
+def _terminates(value: Value, places: int) -> bool:
+    return is_rational(value) and not 10**places % value.denominator
 
 
 def _written(value: Rational | Surd, root: str, times: str, over: str) -> str:
@@ -51,7 +75,7 @@ def _written(value: Rational | Surd, root: str, times: str, over: str) -> str:
 @by_value
 def is_short(value: Value) -> bool:
     if is_rational(value):
-        return value.denominator < _LONGEST_FRACTION or terminating(value, 6) is not None
+        return (value.denominator < _LONGEST_FRACTION or _terminates(value, 6)) and abs(value) < 10**_PLAIN.stop
     return not isinstance(value, float)
 
 
@@ -64,23 +88,9 @@ def typed(value: Value | Vector | Matrix) -> Typed:
 def _typed(value: Value) -> int | str:
     if type(value) is int:
         return value
-    if isinstance(value, float) or not is_short(value):
+    if isinstance(value, float) or not is_short(value) or _terminates(value, 4):
         return f"{float(value):.15g}"
-    return terminating(value, 4) or _written(value, "sqrt(%d)", "*", "%s/%s")
-
-
-@by_value
-def _tex(value: Value, places: int) -> tuple[str, str]:
-    """The best form and the decimal form, which are the same where one says it all."""
-    if plain := terminating(value, places):
-        return plain, plain
-    rounded = decimal(value, places)
-    if isinstance(value, float) or not is_short(value):
-        if is_rational(value):
-            # A determinant of small-scale data must not be shown as zero.
-            rounded = decimal(value, max(places, 1 - math.floor(math.log10(abs(float(value)) or 1))))
-        return rounded, rounded
-    return terminating(value, 6) or _written(value, r"\sqrt{%d}", "", r"\frac{%s}{%s}"), rounded
+    return _written(value, "sqrt(%d)", "*", "%s/%s")
 
 
 def bracketed(tex: str) -> str:
@@ -93,61 +103,65 @@ def matrix_of(rows: Iterable[Iterable[str]], kind: str = "pmatrix") -> str:
 
 
 @by_value
-def given_tex(value: Rational) -> str:
-    """A number of the question itself, which is never rounded."""
-    return terminating(value, 120) or _written(value, "", "", r"\frac{%s}{%s}")
+def given_tex(number: Number) -> str:
+    """A number of the question itself, with the digits that it was given in."""
+    if "/" in str(number):
+        return _written(rational(number), "", "", r"\frac{%s}{%s}")
+    return str(number) if isinstance(number, int) else _times_power(Decimal(str(number)))
 
 
-@dataclass(frozen=True)
-class Numbers:
-    """Writes values as TeX, with decimals to so many places."""
+class Numbers(NamedTuple):
+    """Writes values as TeX in one notation: fractions and roots where they are short, or else decimals throughout."""
 
     places: int
+    exact: bool = True
+    figures: int = 1
+
+    @by_value
+    def forms(self, value: Value) -> tuple[str, str]:
+        """The best form and the decimal form, which are the same where one says it all."""
+        rounded = decimal(value, self.places, self.figures)
+        if isinstance(value, float) or ROUNDED not in rounded or not self.keeps(value):
+            return rounded, rounded
+        if _terminates(value, 6):
+            return decimal(value, 6), rounded
+        return _written(value, r"\sqrt{%d}", "", r"\frac{%s}{%s}"), rounded
 
     def __call__(self, value: Value) -> str:
-        return str(value) if type(value) is int else _tex(value, self.places)[0]
+        return self.forms(value)[0]
 
-    def showing(self, value: Value) -> "Numbers":
-        """With the decimals for six significant figures of a small value that has no short form."""
-        if is_short(value) or not 0 < abs(value) < 0.1:
-            return self
-        return Numbers(max(self.places, 5 - math.floor(math.log10(abs(value)))))
+    def keeps(self, *values: Value) -> bool:
+        """Whether these are all written with fractions and roots."""
+        return self.exact and all(map(is_short, values))
 
     def factor(self, value: Value) -> str:
-        """In brackets where it is negative or a sum."""
+        """In brackets where it is negative, a sum or a product."""
         text = self(value)
-        return bracketed(text) if "-" in text or "+" in text else text
+        return bracketed(text) if "-" in text or "+" in text or "times" in text else text
 
-    def in_line(self, vector: list[Value]) -> str:
+    def in_line(self, vector: Vector) -> str:
         return bracketed(", ".join(map(self, vector)))
 
-    def matrix(self, rows: list[list[Value]]) -> str:
-        return matrix_of([map(self, row) for row in rows])
+    def tables(self, rows: Matrix) -> list[list[list[str]]]:
+        """The entries in exact form if all have one, and then in decimals if those differ."""
+        forms = [list(map(self.forms, row)) for row in rows]
+        best, decimals = [[x for x, _ in row] for row in forms], [[x for _, x in row] for row in forms]
+        return [decimals] if best == decimals or ROUNDED in "".join(chain(*best)) else [best, decimals]
 
-    def column(self, vector: list[Value]) -> str:
-        return matrix_of([[self(x)] for x in vector])
+    def matrix(self, rows: Matrix) -> str:
+        return matrix_of(self.tables(rows)[0])
 
-    def sign(self, *values: Value) -> str:
-        """= or ≈, as the values are shown exactly or not."""
-        return "=" if all(map(is_short, values)) else r"\approx"
+    def decimals(self, rows: Matrix) -> str:
+        return matrix_of(self.tables(rows)[-1])
 
-    def both(self, value: Value) -> str:
-        """The exact value with its decimal beside it, where the two differ."""
-        exact, rounded = _tex(value, self.places)
-        return exact if exact == rounded else f"{exact} \\approx {rounded}"
+    def column(self, vector: Vector) -> str:
+        return self.matrix([[x] for x in vector])
 
-    def equals(self, value: Value | Vector | Matrix) -> str:
-        """`= exact ≈ decimal`, for a number, a column or a matrix."""
+    def both(self, value: Value | Vector | Matrix) -> str:
+        """`exact = decimal`, for a number, a column or a matrix."""
         if not isinstance(value, list):
-            return f"{self.sign(value)} {self.both(value)}"
-        rows = [row if isinstance(row, list) else [row] for row in value]
-        exact, decimals = f"= {self.matrix(rows)}", self.decimals(rows)
-        return f"{exact} {decimals}" if exact != decimals and all(map(is_short, chain(*rows))) else decimals
-
-    def decimals(self, rows: list[list[Value]]) -> str:
-        """`≈ decimal` for a matrix, or `=` where the decimals are exact."""
-        sign = "=" if all(terminating(x, self.places) for row in rows for x in row) else r"\approx"
-        return f"{sign} {matrix_of([[_tex(x, self.places)[1] for x in row] for row in rows])}"
+            return " = ".join(dict.fromkeys(self.forms(value)))
+        return " = ".join(map(matrix_of, self.tables([row if isinstance(row, list) else [row] for row in value])))
 
     def sum(self, terms: Iterable[tuple[Value, str]]) -> str:
         """Pairs of a coefficient and a TeX symbol, added up with the right signs and without the zeros."""
@@ -162,8 +176,5 @@ class Numbers:
     def polynomial(self, coefficients: Sequence[Value]) -> str:
         return self.sum(zip(coefficients, POWERS[-len(coefficients) :], strict=True))
 
-    def products(self, left: list[Value], right: list[Value]) -> str:
+    def products(self, left: Vector, right: Vector) -> str:
         return " + ".join([f"{self.factor(a)} \\cdot {self.factor(b)}" for a, b in zip(left, right, strict=True)])
-
-
-POWERS = [r"\lambda^3", r"\lambda^2", r"\lambda", ""]

@@ -5,29 +5,28 @@ from functools import cache, lru_cache
 
 from pcaquiz.marking.marks import rounded
 from pcaquiz.parts import PARTS, Shape, needs_notation
-from pcaquiz.pca.surds import Matrix, Vector
+from pcaquiz.pca.given import Number
+from pcaquiz.pca.short_forms import printed_rows
 from pcaquiz.quiz.key import part_letter
-from pcaquiz.quiz.mathematics import split_text
-from pcaquiz.render.blocks import Block, Box, Figure, Formula, Grid, Heading, Paragraph, Table, Text, inline
+from pcaquiz.render.blocks import Block, Box, Figure, Formula, Grid, Heading, Paragraph, Table
 from pcaquiz.render.figures import scatter
+from pcaquiz.render.meaning import statements
 from pcaquiz.render.numbers import POWERS, bracketed, given_tex, matrix_of
-from pcaquiz.render.view import MEAN, View
+from pcaquiz.render.view import MEAN, View, cell
 from pcaquiz.words import Words
+
+# The numbered options that follow a part's question.
+_OPTIONS = {"interpretation": statements}
 
 
 def points_text(words: Words, points: float) -> str:
     return words("sheet.point" if points == 1 else "sheet.points", points=rounded(points))
 
 
-def with_own_text(text: Text) -> Text:
-    """The teacher's words may hold mathematics. Each split has an odd length, so text and TeX still alternate."""
-    return tuple(new for at, piece in enumerate(text) for new in ((piece,) if at % 2 else split_text(piece)))
-
-
 def problem_heading(view: View, index: int, aside: str | None = None) -> Heading:
     points = points_text(view.words, sum(view.problem.parts.values()))
     title = view.text("sheet.problem", number=index + 1, title=view.exercise.title)
-    return Heading(2, with_own_text(title), aside or points)
+    return Heading(2, title, aside or points)
 
 
 def part_heading(view: View, name: str, aside: str | None = None) -> Heading:
@@ -39,59 +38,68 @@ def _part_heading(words: Words, letter: str, name: str, points: float, aside: st
     return Heading(3, (f"({letter}) {words(f'part.{name}')}",), points_text(words, points) if aside is None else aside)
 
 
-def _vector(vector: Vector) -> str:
-    return bracketed(", ".join(map(given_tex, vector))) + r"^\top"
-
-
-def _table(rows: Matrix, first: int = 0) -> Table:
-    head = [("",), *(inline(f"x_{i + 1}") for i in range(len(rows[0])))]
-    return Table(head, [[inline(point(i)), *(inline(given_tex(x)) for x in row)] for i, row in enumerate(rows, first)])
-
-
-def point(index: int) -> str:
+def _point(index: int) -> str:
     return rf"\mathbf{{x}}^{{({index + 1})}}"
 
 
-def given_blocks(view: View) -> Iterator[Block]:
-    given, exact, words = view.given, view.short, view.words
-    opening = view.exercise.introduction
+def observation_table(view: View, head: list[str], rows: list[list[str]], first: int, count: int) -> Iterator[Block]:
+    """Rows of TeX, numbered from `first`. They may be only the first few of `count`."""
+    yield Table([("",), *map(cell, head)], [[cell(_point(i)), *map(cell, row)] for i, row in enumerate(rows, first)])
+    if len(rows) < count:
+        yield view.para("step.first-rows", shown=len(rows), count=f"{count:,}")
+
+
+def _given_table(view: View, rows: list[list[Number]], first: int, in_full: bool) -> Iterator[Block]:
+    cells = [list(map(given_tex, row)) for row in (rows if in_full else printed_rows(rows))]
+    return observation_table(view, [f"x_{i + 1}" for i in range(view.d)], cells, first, len(rows))
+
+
+def given_blocks(view: View, in_full: bool = True) -> Iterator[Block]:
+    """Unless it is `in_full`, a long table is cut short."""
+    given, opening = view.given, view.exercise.introduction
     if names := view.exercise.variables:
-        legend = view.text(f"given.variables-{view.d}", **{f"name{i + 1}": name for i, name in enumerate(names)})
-        yield Paragraph(with_own_text((opening + (opening and words("language.space")) + legend[0], *legend[1:])))
+        opening += opening and view.words("language.space")
+        yield view.para(f"given.variables-{view.d}", opening=opening, **{f"name{i}": x for i, x in enumerate(names, 1)})
     elif opening:
-        yield Paragraph(split_text(opening))
-    if exact.data:
-        yield view.para("given.data", n=len(exact.data), divisor=given.divisor)
-        yield _table(exact.data)
+        yield view.para("given.introduction", opening=opening)
+    if given.data:
+        yield view.para("given.data", n=len(given.data), divisor=given.divisor)
+        yield from _given_table(view, given.data, 0, in_full)
     else:
-        covariance = f"{view.C} = {matrix_of(map(given_tex, row) for row in exact.covariance)}"
+        covariance = f"{view.C} = {matrix_of(map(given_tex, row) for row in given.covariance or [])}"
         shows_mean = given.mean or given.observations or given.z or given.u
-        mean = rf"{MEAN} = {matrix_of([given_tex(x)] for x in exact.mean)}, \qquad " if shows_mean else ""
+        mean = (
+            rf"{MEAN} = {matrix_of([given_tex(x)] for x in given.mean or [0] * view.d)}, \qquad " if shows_mean else ""
+        )
         yield view.para("given.mean-and-covariance" if mean else "given.covariance")
         yield Formula(mean + covariance)
-    if given.observations and (view.first_point or not exact.data):
-        yield view.para("given.new-observations" if exact.data else "given.observations")
-        yield _table(exact.points, view.first_point)
+    if given.observations and (view.first_point or not given.data):
+        yield view.para("given.new-observations" if given.data else "given.observations")
+        yield from _given_table(view, given.observations, view.first_point, in_full)
     if given.standardize:
         yield view.para("given.standardize")
 
 
 def question(view: View, name: str) -> Paragraph:
-    exact = view.short
-    vector = {"direction": exact.direction, "z": exact.z, "u": exact.u}.get(PARTS[name].needs or "")
-    k = view.given.components
-    key = view.words.either(f"ask.{name}", "one" if k == 1 else "several")
-    points = _points(view.first_point, len(exact.points))
-    return view.para(key, points=points, divisor=view.given.divisor, k=k, vector=_vector(vector) if vector else "")
+    given = view.given
+    vector = {"direction": given.direction, "z": given.z, "u": given.u}.get(PARTS[name].needs or "")
+    return view.para(
+        view.words.either(f"ask.{name}", "one" if given.components == 1 else "several"),
+        points=_points(view.first_point, len(given.points)),
+        divisor=given.divisor,
+        k=given.components,
+        share=given_tex(given.share),
+        vector=bracketed(", ".join(map(given_tex, vector))) + r"^\top" if vector else "",
+    )
 
 
 def asked(view: View, name: str) -> list[Paragraph]:
-    return [question(view, name)]
+    return [question(view, name), *(_OPTIONS[name](view) if name in _OPTIONS else [])]
 
 
 @cache
 def _points(first: int, count: int) -> str:
-    names = [point(first + i) for i in range(count)]
+    names = [_point(first + i) for i in range(count)]
     return ", ".join(names if count < 4 else (names[0], r"\ldots", names[-1]))
 
 
@@ -113,7 +121,7 @@ def _grid(index: int, name: str, shape: Shape, letter: str, first_point: int, wo
         if axis == "c":
             return [power or "1" for power in POWERS[-count:]]
         if axis == "n":
-            return [point(first_point + i) for i in range(count)]
+            return [_point(first_point + i) for i in range(count)]
         symbol = part.symbol if axis == "k" else part.variable(letter)
         return [f"{symbol}_{i + 1}" for i in range(count)]
 
@@ -134,9 +142,9 @@ def _grid(index: int, name: str, shape: Shape, letter: str, first_point: int, wo
 def question_blocks(view: View, index: int, with_figure: bool = False) -> Iterator[Block]:
     yield problem_heading(view, index)
     yield from given_blocks(view)
-    if with_figure and view.d == 2 and view.short.data:
-        drawing = scatter(view.numeric.given.data)
-        yield Figure(drawing, view.text("figure.scatter"), view.words("figure.scatter"))
+    if with_figure and view.d == 2 and view.given.data:
+        caption = view.text("figure.scatter", across=view.names[0], up=view.names[1])
+        yield Figure(scatter(view.numeric.given.data), caption, view.words("figure.scatter-description"))
     yield from notation(view)
     for name in view.problem.parts:
         yield part_heading(view, name)

@@ -1,52 +1,62 @@
 """The worked solution, and the model answers."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from functools import partial
 
 from pcaquiz.parts import PARTS
+from pcaquiz.pca.surds import root
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.render.arguments import arguments
 from pcaquiz.render.blocks import Block, Document, Figure, Heading, Paragraph
-from pcaquiz.render.figures import principal_axes, scree
+from pcaquiz.render.figures import MOST_DOTS, principal_axes, scree
 from pcaquiz.render.headers import for_sheet
+from pcaquiz.render.meaning import reading
 from pcaquiz.render.numbers import typed
-from pcaquiz.render.questions import (
-    given_blocks,
-    part_heading,
-    problem_heading,
-)
+from pcaquiz.render.questions import given_blocks, part_heading, problem_heading
 from pcaquiz.render.steps import step_blocks
 from pcaquiz.render.view import View
 from pcaquiz.render.worksheets import answers_file
 
 
-def worked_blocks(view: View, opening: Callable[[str], Iterable[Block]]) -> Iterator[Block]:
-    """Every part's step under its `opening`, then the reasons why and the figure."""
+def worked_blocks(view: View, opening: Callable[[str], Iterable[Block]], level: int = 3) -> Iterator[Block]:
+    """Every part's step under its `opening`; then the reasons why, the figure, and under a heading what it means."""
     shown: set[str] = set()
     for name in view.problem.parts:
         yield from opening(name)
         yield from step_blocks(view, name, shown)
-    if not any(PARTS[name].is_basis for name in shown):
-        return
-    additions = {part.adds for part in view.parts}
-    if "arguments" in additions:
-        yield from arguments(view)
-    if view.d == 3:
-        yield Figure(
-            scree(tuple(map(float, view.short.eigenvalues))), view.text("figure.scree"), view.words("figure.scree")
-        )
-    else:
-        projects = "projections" in additions
-        caption = "figure.projections" if projects else "figure.points" if view.given.points else "figure.axes"
-        yield Figure(principal_axes(view.numeric, projects), view.text(caption), view.words("figure.axes-description"))
+    has_axes = any(PARTS[name].is_basis for name in shown)
+    if has_axes and any(part.adds == "arguments" for part in view.parts):
+        yield from arguments(view, level)
+    yield Heading(level, view.text("reading.title"))
+    if has_axes:
+        yield _scree(view) if view.d == 3 else _axes(view)
+    yield reading(view)
+
+
+def _scree(view: View) -> Figure:
+    caption = view.text("figure.scree", trace=view.tex(view.short.trace))
+    return Figure(scree(tuple(map(float, view.short.eigenvalues))), caption, view.words("figure.scree-description"))
+
+
+def _axes(view: View) -> Figure:
+    projects, given = any(part.adds == "projections" for part in view.parts), view.given
+    first, second = (view.tex.forms(root(1, x))[1] for x in view.short.eigenvalues)
+    notes = ["figure.projections" if projects else "figure.points"] * bool(given.points)
+    notes += ["figure.some-points"] * (max(len(given.data or []), len(given.points)) > MOST_DOTS)
+    caption = view.text("figure.axes", first=first, second=second, dots="".join(map(view.words, notes)))
+    return Figure(principal_axes(view.numeric, projects), caption, view.words("figure.axes-description"))
+
+
+def _heading(view: View, name: str) -> list[Block]:
+    return [part_heading(view, name)]
 
 
 def solution_blocks(views: list[View], with_questions: bool = True) -> Iterator[Block]:
     for index, view in enumerate(views):
         yield problem_heading(view, index)
         if with_questions:
-            yield from given_blocks(view)
-        yield from worked_blocks(view, lambda name, view=view: [part_heading(view, name)])  # type: ignore[misc]
+            yield from given_blocks(view, in_full=False)
+        yield from worked_blocks(view, partial(_heading, view))
 
 
 def solution(key: Key, sheet: Sheet, views: list[View]) -> Document:
@@ -57,13 +67,13 @@ def solution(key: Key, sheet: Sheet, views: list[View]) -> Document:
 
 def lone_solution(view: View, notes: Iterable[str] = ()) -> Document:
     """The solution of a problem that is on no sheet, and so has no points."""
-    blocks = worked_blocks(view, lambda name: [Heading(2, (view.words(f"part.{name}"),))])
+    blocks = worked_blocks(view, lambda name: [Heading(2, (view.words(f"part.{name}"),))], level=2)
     return Document(
         view.words("sheet.solution"),
         [],
-        [*(Paragraph((note,), "note") for note in notes), *given_blocks(view), *blocks],
+        [*(Paragraph((note,), "note") for note in notes), *given_blocks(view, in_full=False), *blocks],
     )
 
 
-def model_answers(sheet: Sheet, views: list[View]) -> dict[str, Any]:
+def model_answers(sheet: Sheet, views: list[View]) -> dict[str, object]:
     return answers_file(sheet, [{name: typed(v.value(name)) for name in v.problem.parts} for v in views])

@@ -8,9 +8,7 @@ from pcaquiz.parts import PARTS
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.render.blocks import Document, Paragraph
 from pcaquiz.render.headers import for_sheet
-from pcaquiz.render.questions import (
-    question_blocks,
-)
+from pcaquiz.render.questions import question_blocks
 from pcaquiz.render.view import View
 
 
