@@ -34,7 +34,7 @@ class Heading:
 @dataclass(slots=True)
 class Paragraph:
     text: Text
-    # "note", or a mark's status.
+    # "note", "dense" for the smallest print, or a mark's status.
     style: str = ""
     kind: str = "paragraph"
 

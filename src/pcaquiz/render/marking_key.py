@@ -31,7 +31,7 @@ def _answers(view: View, number: str) -> Paragraph:
         first, *rest = _answer(view.tex, view.value(name))
         formulas += [rf"{label} \ {first}", *rest]
         formulas[-1] += r" \quad"
-    return Paragraph(tuple(piece for tex in formulas for piece in (" ", tex)), "note")
+    return Paragraph(tuple(piece for tex in formulas for piece in (" ", tex)), "dense")
 
 
 def marking_key(key: Key) -> Document:
