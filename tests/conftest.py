@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 settings.register_profile(
     "quick", max_examples=100, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -27,3 +28,16 @@ def program():
         return path
 
     return find
+
+
+@pytest.fixture
+def page(program):
+    """A tab in Chromium, in which no script may fail and nothing may be fetched."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium", "chromium-browser", "google-chrome"))
+        page, trouble = browser.new_page(), []
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("request", lambda request: request.url.startswith("http") and trouble.append(request.url))
+        yield page
+        browser.close()
+    assert trouble == []

@@ -1,10 +1,9 @@
 """How well scans are read: python tests/benchmarks/scans.py [SHEETS] [--tuning]
 
-Each sheet of the default quiz is filled in twice with MNIST digits: once with right answers, and once with a near miss
-in every box. Half of the sheets are scanned, and half are photographed.
+Each sheet of the default quiz is filled in three times with MNIST digits: with right answers, with a wrong value in
+every box, and with a near miss in every box. Half of the sheets are scanned, and half are photographed.
 """
 
-import io
 import resource
 import sys
 import time
@@ -18,10 +17,11 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 import numpy as np
 import paper
 import student
+from helpers import save
 
 import pcaquiz
-from pcaquiz.collect.inbox import Inbox
-from pcaquiz.scan.reader import Scans
+from pcaquiz.marking.marks import mark_sheet
+from pcaquiz.render.worksheets import blank_answers
 
 
 def right_answers(sheet, rng):
@@ -34,12 +34,10 @@ def right_answers(sheet, rng):
     return texts
 
 
-def is_close(text, right):
-    """Within the default tolerance."""
-    try:
-        return abs(float(text) - float(right)) <= 0.01001
-    except ValueError:
-        return False
+def wrong_value(right, rng):
+    """Off by up to a half, as after a slip in the arithmetic."""
+    gap = rng.choice([-1, 1]) * rng.uniform(0.02, 0.5) * max(abs(float(right)), 1)
+    return f"{float(right) + gap:.3f}" if "." in right else str(int(right) + (round(gap) or 1))
 
 
 def near_miss(right, rng):
@@ -53,8 +51,11 @@ def near_miss(right, rng):
                 right.replace(".", ""),
             ]
         )
-        if not is_close(wrong, right):
+        if abs(float(wrong) - float(right)) > 0.015:
             return wrong
+
+
+KINDS = {"right": lambda right, _: right, "wrong": wrong_value, "near": near_miss}
 
 
 def entry(answers, box):
@@ -62,34 +63,48 @@ def entry(answers, box):
     return np.array(answers[int(index)][part], dtype=object)[tuple(map(int, at))]
 
 
+def as_answers(sheet, texts):
+    """The boxes' texts, laid out as in an answers file."""
+    entries, layout = iter(texts), blank_answers(sheet)["problems"]
+    fill = np.vectorize(lambda _: next(entries), otypes=[object])
+    return [{part: fill(blank).tolist() for part, blank in problem.items()} for problem in layout]
+
+
+def hand_in(folder, number, pages, rng):
+    if number % 2:
+        return [save(folder / f"{number}-{at}.jpg", paper.photographed(page, rng)) for at, page in enumerate(pages)]
+    return [save(folder / f"{number}.pdf", paper.stack_of([paper.scanned(page, rng) for page in pages]))]
+
+
 def measure(folder, count, held_out=True):
-    """Counts of right and wrong boxes, of those whose reading would earn with no one looking, and of time."""
-    key = pcaquiz.make(students=count, seed=7 + held_out, formats=["pdf"], out=folder).key
-    inbox, tally = Inbox(key), Counter()
-    scans = Scans(inbox, paper.MODEL)
-    for number, sheet in enumerate(key.sheets):
-        rng = Random(f"{number} {held_out}")
-        right = right_answers(sheet, rng)
-        blank = paper.pages_of(Path(folder, "worksheets", f"{sheet.sheet}.pdf"))
-        for kind, texts in (("right", right), ("wrong", {box: near_miss(text, rng) for box, text in right.items()})):
+    """Counts of right and wrong boxes, of those that settle with no one looking, and of time."""
+    folder, tally = Path(folder), Counter()
+    roster = save(folder / "roster.csv", "\n".join(["id", *map(str, range(count))]))
+    key = pcaquiz.make(roster=roster, seed=7 + held_out, formats=["pdf"], out=folder / "quiz").key
+    for kind, write in KINDS.items():
+        files, written = [], {}
+        for number, sheet in enumerate(key.sheets):
+            rng = Random(f"{number} {kind} {held_out}")
+            texts = {box: write(text, rng) for box, text in right_answers(sheet, rng).items()}
             pen = paper.Pen(rng.getrandbits(32), held_out)
-            pages = pen.fill([page.copy() for page in blank], ["1234567", *texts.values()])
-            if number % 2:
-                files = [paper.photographed(page, pen.rng) for page in pages]
-            else:
-                files = [paper.stack_of([paper.scanned(page, pen.rng) for page in pages])]
-            inbox.submissions.clear()
-            started, started_cpu = time.perf_counter(), time.process_time()
-            for file in files:
-                scans.read(sheet.sheet, io.BytesIO(file))
-            tally.update(seconds=time.perf_counter() - started, cpu=time.process_time() - started_cpu, pages=len(pages))
-            tally[kind] += len(texts)
-            for page in inbox.submissions:
-                for box in set(page.scan.pictures) - set(page.scan.doubted):
-                    reading = entry(page.answers, box)
-                    tally[f"{kind} earns"] += is_close(reading, right[box])
-                    tally["taken for empty"] += reading == ""
-    tally["pages rejected"] = len(inbox.rejected)
+            pages = pen.fill(paper.pages_of(next(folder.glob(f"quiz/worksheets/*{sheet.sheet}.pdf"))), texts.values())
+            files += hand_in(folder, number, pages, pen.rng)
+            written[sheet.sheet] = texts
+            tally["pages"] += len(pages)
+        started, started_cpu = time.perf_counter(), time.process_time()
+        report = pcaquiz.grade(files, key=folder / "quiz", model=paper.MODEL)
+        tally.update(seconds=time.perf_counter() - started, cpu=time.process_time() - started_cpu)
+        tally["pages rejected"] += len(report.rejected)
+        for result in report.results:
+            texts, waiting = written[result.sheet.sheet], {doubt.box.name for doubt in result.doubts}
+            typed = mark_sheet(key, result.sheet, as_answers(result.sheet, texts.values()))
+            earning = [earns for problem in typed for mark in problem.values() for earns in mark.boxes]
+            for box, earns in zip(texts, earning, strict=True):
+                # A value that would earn if typed, within a wider tolerance or as a free sign, is not wrong.
+                if kind == "right" or not earns:
+                    settles, reading = box in result.pictures and box not in waiting, entry(result.answers, box)
+                    tally.update({kind: 1, f"{kind} settles": settles and (kind == "right" or reading != texts[box])})
+                    tally["taken for empty"] += settles and reading == ""
     return tally
 
 
@@ -97,9 +112,10 @@ if __name__ == "__main__":
     sheets = int(next((argument for argument in sys.argv[1:] if argument.isdigit()), 100))
     with TemporaryDirectory() as scratch:
         tally = measure(scratch, sheets, held_out="--tuning" not in sys.argv)
-    print(f"right boxes that settle alone: {tally['right earns']:,} of {tally['right']:,}", end=" ")
-    print(f"({tally['right earns'] / tally['right']:.1%}; at least 95%)")
-    print(f"wrong boxes that earn: {tally['wrong earns']} of {tally['wrong']:,} (at most 1 in 1,000)")
+    print(f"right boxes that settle alone: {tally['right settles']:,} of {tally['right']:,}", end=" ")
+    print(f"({tally['right settles'] / tally['right']:.1%}; at least 95%)")
+    print(f"wrong boxes that earn: {tally['wrong settles']} of {tally['wrong']:,} (at most 1 in 1,000)")
+    print(f"near misses that earn: {tally['near settles']} of {tally['near']:,}")
     print(f"written boxes taken for empty: {tally['taken for empty']}")
     print(f"pages rejected: {tally['pages rejected']} of {tally['pages']}")
     print(f"seconds a page: {tally['seconds'] / tally['pages']:.2f}, of CPU: {tally['cpu'] / tally['pages']:.2f}")

@@ -8,32 +8,9 @@ import pytest
 import student
 from classroom import HALF, QUARTER, RIGHT, hand_in, make_class, marks, regrade
 from helpers import AWKWARD_NAMES, read_csv, run, save, save_roster
-from playwright.sync_api import sync_playwright
+from reporting import open_report, saved
 
 import pcaquiz
-
-
-@pytest.fixture
-def page(program):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium", "chromium-browser", "google-chrome"))
-        page, trouble = browser.new_page(), []
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("request", lambda request: request.url.startswith("http") and trouble.append(request.url))
-        yield page
-        browser.close()
-    assert trouble == []
-
-
-def open_report(page):
-    page.goto(Path("results/report.html").resolve().as_uri())
-
-
-def saved(page):
-    with page.expect_download() as download:
-        page.keyboard.press("Control+s")
-    download.value.save_as(download.value.suggested_filename)
-    return download.value.suggested_filename
 
 
 def section(title):

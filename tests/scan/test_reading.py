@@ -83,8 +83,8 @@ def written(page, *inks, pen=None):
 def test_a_sheet_of_real_digits_is_read_nearly_as_well_as_the_benchmark_asks(program):
     program("pdflatex")
     tally = measure("quiz", 1)
-    assert tally["right earns"] >= 0.9 * tally["right"] > 50
-    assert (tally["wrong earns"], tally["taken for empty"], tally["pages rejected"]) == (0, 0, 0)
+    assert tally["right settles"] >= 0.9 * tally["right"] > 50
+    assert (tally["wrong settles"], tally["taken for empty"], tally["pages rejected"]) == (0, 0, 0)
 
 
 @pytest.mark.parametrize("device", [paper.scanned, paper.photographed])
@@ -214,7 +214,7 @@ def test_every_page_of_a_stack_is_read_or_named_but_for_blank_backs(quiz, page):
     causes = ["no corner marks", "QR code", "three of the four", "not all of its boxes", "more than one page"]
     for number, (notice, cause) in enumerate(zip(inbox.rejected, causes, strict=True), 3):
         assert (notice.source, cause in notice.reason) == (f"scan, page {number}", True)
-    assert [note.reason for note in inbox.notes] == ["blank pages passed over: 1"]
+    assert inbox.notes == []
 
 
 def test_a_page_of_another_quiz_is_rejected_by_its_code(quiz):

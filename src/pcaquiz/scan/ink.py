@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from pcaquiz.scan.frames import Frame
 from pcaquiz.scan.page import MM, Darkness
 
-# Faint pencil is about three times as dark as this, and the grain of a scan or a photograph less than half.
-_FAINTEST = 0.04
+# Faint pencil is four times as dark as this, and the grain of a scan or a photograph stays below it.
+_FAINTEST = 0.03
 # Ink this near to a box belongs to it. Nothing is printed there.
 _NEAR = round(1.5 * MM)
 # How far from its expected place an edge of the frame is looked for.
 _SEARCH = round(1.25 * MM)
 # In square millimetres: less than the smallest digit, and more than dust.
-_LEAST_WRITING = 0.6
+_LEAST_WRITING = 0.5
 
 
 class Stroke(NamedTuple):

@@ -49,8 +49,6 @@ class Scans:
                 self.inbox.reject(place, fault)
         if blank == len(pictures):
             raise Fault("scan.all-blank")
-        if blank:
-            self.inbox.note(source, "scan.blank-pages", count=blank)
         if washed_out:
             self.inbox.note(source, "scan.washed-out", count=washed_out)
 
