@@ -1,11 +1,12 @@
-"""Times whole processes against `python -c "import numpy, sympy"`. Run it as: python tests/benchmarks/speed.py
+"""Times whole processes against `python -c "import numpy, sympy"`, and exits with 1 if a target is missed.
 
-It exits with 1 if a target is missed. It needs Linux or macOS; the PDF line needs TeX.
+It needs Linux or macOS, and TeX for the PDF rows.
 """
 
+import argparse
 import compileall
-import json
 import os
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -13,94 +14,106 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
-ROUNDS = 5
-PCAQUIZ = str(Path(sys.executable).with_name("pcaquiz"))
-# The obvious way to read answers: nothing but sympy's parser on each entry, with no marking.
-BASELINE = """
-import json, sys
-from sympy import parse_expr
-def read(x):
-    return [read(y) for y in x] if isinstance(x, list) else float(parse_expr(str(x)))
-for submission in json.load(open(sys.argv[1])):
-    [read(value) for problem in submission["problems"] for value in problem.values()]
-"""
+HERE = Path(__file__).resolve().parent
+MOST_MEGABYTES, MOST_GROWTH = 500, 12
+UNIT = "python -c 'import numpy, sympy'"
+SCRIPT = "python -c 'from pcaquiz import *; %s'"
+MAKE, GRADE = "pcaquiz make {exercises} --roster roster.csv --out new", "pcaquiz grade --key quiz"
 
 
-def timed(command):
-    """Seconds, and peak memory in MB."""
-    shutil.rmtree("quiz", ignore_errors=True)
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+class Job(NamedTuple):
+    command: str
+    # The most units that the smaller class may take.
+    target: float | None = None
+    sizes: tuple[int, ...] = (120, 1200)
+    # A folder that the job starts from, as a copy named new.
+    start: str | None = None
+
+
+JOBS = {
+    "--help": Job("pcaquiz --help", 0.6, (120,)),
+    "list": Job("pcaquiz list", 1.5, (120,)),
+    "make, one sheet": Job("pcaquiz make --out new", 2, (120,)),
+    "practice": Job("pcaquiz practice", None, (120,)),
+    "solve --matrix": Job("pcaquiz solve --matrix '5 2; 2 2'", None, (120,)),
+    "solve --data, 10,000 rows": Job("pcaquiz solve --data data.csv", 5, (120,)),
+    "make": Job(MAKE, 4),
+    "make from Python": Job(SCRIPT % 'make("{exercises}".split(), students={size}, out="new")'),
+    "make pdf": Job(f"{MAKE} --format pdf", 8),
+    "make pdf, Japanese": Job(f"{MAKE} --format pdf --lang ja", 18),
+    **{f"make {lms}": Job(f"{MAKE} --format {lms}") for lms in ("moodle", "stack", "canvas")},
+    "grade": Job(f"{GRADE} pages"),
+    "grade --out": Job(f"{GRADE} pages --out new", 4),
+    "grade --out from Python": Job(SCRIPT % 'publish(grade("pages", key="quiz"), "new")'),
+    "grade --out, Markdown": Job(f"{GRADE} markdown --out new"),
+    "grade --out, XLSX to gradebook": Job(f"{GRADE} table.xlsx --out new --gradebook export.csv"),
+    "grade --out, all round too far": Job("pcaquiz grade --key own rounded.json --out new", 4),
+    "grade --out, one adjustment": Job(f"{GRADE} appeal.csv --out new", 2.5, start="graded"),
+    "make cov-3x3 moodle": Job("pcaquiz make cov-3x3 --format moodle --students {size} --out new", 7, (1000, 10_000)),
+    "grade --json": Job(f"{GRADE} answers.json --json", 5, (1000, 10_000)),
+}
+
+
+def timed(command, folder, start=None):
+    """Seconds, and the peak memory of the largest process in MB."""
+    shutil.rmtree(folder / "new", ignore_errors=True)
+    if start:
+        shutil.copytree(folder / start, folder / "new")
+    program, *arguments = shlex.split(command)
+    quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
+    began = time.perf_counter()
+    process = subprocess.Popen([Path(sys.executable).with_name(program), *arguments], cwd=folder, **quiet)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def prepare(count):
-    """Submissions typed as text: half exact and half in decimals, with a mistake in every fourth."""
-    sys.path.insert(0, str(Path(__file__).parent.parent))
-    import numpy as np
-    import student
-
-    import pcaquiz
-
-    folder, rng = Path(f"class{count}"), np.random.default_rng(0)
-    key = pcaquiz.make(students=count, seed=1, formats=["moodle"], out=folder).key
-    submissions = json.loads((folder / "solutions/answers.json").read_text())
-    slips = [slips for _, family, _, slips in student.MISTAKES if family == "cov"]
-    for n, (sheet, submission) in enumerate(zip(key.sheets, submissions, strict=True)):
-        if n % 2:
-            how = {"decimals": 3, "slips": slips[n // 4 % len(slips)] if n % 4 == 1 else None}
-            submission["problems"] = [student.answers(problem, rng, **how) for problem in sheet.problems]
-        submission["problems"] = [
-            {k: np.array(v).astype(str).tolist() for k, v in p.items()} for p in submission["problems"]
-        ]
-    (folder / "answers.json").write_text(json.dumps(submissions))
-
-
-def main():
-    # As after a normal install, where numpy and sympy are byte-compiled too.
-    compileall.compile_dir(Path(__file__).parents[2] / "src", quiet=1)
-    # In a process of its own, since a child's peak memory starts from its parent's.
-    subprocess.run([sys.executable, __file__, "prepare"], check=True)
-    make, grade = [PCAQUIZ, "make", "cov-3x3", "--format", "moodle", "--students"], [PCAQUIZ, "grade", "--json"]
-    # Each job's command, the most that it may take, and the job that this is a multiple of.
-    jobs = {
-        "unit": ([sys.executable, "-c", "import numpy, sympy"], None, None),
-        "--help": ([PCAQUIZ, "--help"], 0.6, "unit"),
-        "bare make": ([PCAQUIZ, "make"], 2, "unit"),
-        "moodle 100": ([*make, "100"], None, None),
-        "moodle 1,000": ([*make, "1000"], 6, "unit"),
-        "moodle 10,000": ([*make, "10000"], 12, "moodle 1,000"),
-        "grade 1,000": ([*grade, "class1000/answers.json"], 5, "unit"),
-        "grade 10,000": ([*grade, "class10000/answers.json"], 12, "grade 1,000"),
-        "parse_expr 1,000": ([sys.executable, "-c", BASELINE, "class1000/answers.json"], None, None),
-        "md,tex,html 100": ([PCAQUIZ, "make", "--students", "100"], None, None),
-    }
-    if shutil.which("pdflatex"):
-        jobs["pdf 30"] = ([PCAQUIZ, "make", "cov-3x3", "--format", "pdf", "--students", "30"], None, None)
+def measure(jobs, exercises, rounds, scratch):
+    """For each job and size, the median seconds and the peak memory."""
+    folders = {size: scratch / str(size) for job in jobs.values() for size in job.sizes}
+    for size, folder in folders.items():
+        folder.mkdir()
+        # In a process of its own, since a child's peak memory starts from its parent's.
+        subprocess.run([sys.executable, HERE / "classes.py", str(size), *exercises], cwd=folder, check=True)
+    runs, units = {(name, size): [] for name, job in jobs.items() for size in job.sizes}, []
     # Round by round, so that a slow minute falls on every job alike.
-    rounds = [{name: timed(command) for name, (command, *_) in jobs.items()} for _ in range(ROUNDS)]
-    seconds = {name: statistics.median(times[name][0] for times in rounds) for name in jobs}
-    missed = False
-    for name, (_, most, of) in jobs.items():
-        memory = max(times[name][1] for times in rounds)
-        line = f"{name:17} {seconds[name]:6.2f} s {seconds[name] / seconds['unit']:6.2f} units {memory:5.0f} MB"
-        if most:
-            met = seconds[name] <= most * seconds[of] and memory <= 500
-            line += f"   {seconds[name] / seconds[of]:.2f} × {of}, at most {most}: {'met' if met else 'MISSED'}"
-            missed |= not met
-        print(line)
-    sys.exit(missed)
+    for name, size in list(runs) * rounds:
+        command = jobs[name].command.format(size=size, exercises=" ".join(exercises))
+        units.append(timed(UNIT, scratch)[0])
+        runs[name, size].append(timed(command, folders[size], jobs[name].start))
+    found = {run: (statistics.median(s for s, _ in times), max(mb for _, mb in times)) for run, times in runs.items()}
+    return statistics.median(units), found
+
+
+def report(jobs, unit, found):
+    """Returns whether every target was met."""
+    print(f"A unit is {unit:.2f} s.\n\n| Job | Seconds | Units | Target | Ten times the class | Peak MB | |")
+    verdicts = []
+    for name, job in jobs.items():
+        seconds = found[name, job.sizes[0]][0]
+        larger, memory = found[name, job.sizes[-1]]
+        is_quick = seconds <= (job.target or float("inf")) * unit
+        verdicts.append(is_quick and larger <= MOST_GROWTH * seconds and memory <= MOST_MEGABYTES)
+        growth = f"× {larger / seconds:.1f}" if len(job.sizes) > 1 else ""
+        cells = [name, f"{seconds:.2f}", f"{seconds / unit:.1f}", job.target or "", growth, f"{memory:.0f}"]
+        print("|", " | ".join(map(str, [*cells, "" if verdicts[-1] else "MISSED"])), "|")
+    return all(verdicts)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["prepare"]:
-        prepare(1000)
-        prepare(10_000)
-    else:
-        with tempfile.TemporaryDirectory() as scratch:
-            os.chdir(scratch)
-            main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("exercises", nargs="*", help="in place of the default quiz")
+    parser.add_argument("--only", default="", help="the jobs whose names hold this")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--small", action="store_true", help="leave out the larger classes")
+    options = parser.parse_args()
+    chosen = {name: job for name, job in JOBS.items() if options.only in name}
+    if options.small:
+        chosen = {name: job._replace(sizes=job.sizes[:1]) for name, job in chosen.items()}
+    # As after a normal install, where numpy and sympy are byte-compiled too.
+    compileall.compile_dir(HERE.parents[1] / "src", quiet=1)
+    with tempfile.TemporaryDirectory() as name:
+        sys.exit(not report(chosen, *measure(chosen, options.exercises, options.rounds, Path(name))))

@@ -5,13 +5,12 @@ from functools import cache
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from pcaquiz.collect.results import Report, Result
 from pcaquiz.marking.marks import mark_problem
 from pcaquiz.parts import PARTS
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.spectrum import Array, Mask
+from pcaquiz.pca.spectrum import Array, Integers, Mask
 from pcaquiz.quiz.key import Key, Sheet
 
 _NEAR = 0.05
@@ -59,7 +58,7 @@ class _Problems:
                 row[:] = _sizes(value)
         return rows
 
-    def _near(self, name: str, typed: Array, among: NDArray[np.intp] | slice) -> Mask:
+    def _near(self, name: str, typed: Array, among: Integers | slice) -> Mask:
         return np.asarray((abs(self.sizes(name, len(typed))[among] - typed) <= _NEAR).all(axis=1))
 
     def fitting(self, result: Result, off: dict[str, Array]) -> Sheet | None:
@@ -77,7 +76,7 @@ class _Problems:
         for at in np.argsort(-fits, kind="stable")[:_TRIED]:
             if fits[at] < _ENOUGH:
                 break
-            sheet = self.sheets[near[at]]
+            sheet = self.sheets[int(near[at])]
             problem = sheet.problems[self.index]
             there = mark_problem(problem, self.key.exercise_of(problem), result.answers[self.index], self.key.words)
             right = sum(len(typed) for name, typed in off.items() if name in there and there[name].status == "correct")

@@ -4,9 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pcaquiz.pca.spectrum import Array, Mask
+from pcaquiz.pca.spectrum import Array, Integers, Mask
 
 # Within a band, the largest determinant is at most this many times the least.
 WIDTH = 3
@@ -16,7 +15,7 @@ class Work(NamedTuple):
     """What makes each of a stack of matrices hard to work by hand."""
 
     determinants: Array
-    zeros: NDArray[np.intp]
+    zeros: Integers
     # The first root that anyone tries.
     has_root_1: Mask
 
@@ -26,7 +25,7 @@ class Work(NamedTuple):
         zeros = (abs(matrices) < 1e-9).sum(axis=(1, 2))
         return cls(np.linalg.det(matrices).round(6), zeros, abs(np.linalg.det(shifted)) < 1e-9)
 
-    def count_in_bands(self, zeros: int, has_root_1: bool, leasts: Array) -> NDArray[np.intp]:
+    def count_in_bands(self, zeros: int, has_root_1: bool, leasts: Array) -> Integers:
         """For each least determinant, how many of the matrices its band holds."""
         rising = np.sort(self.determinants[(self.zeros == zeros) & (self.has_root_1 == has_root_1)])
         return np.searchsorted(rising, WIDTH * leasts, side="right") - np.searchsorted(rising, leasts)
@@ -42,7 +41,7 @@ class Band(NamedTuple):
         ratios = work.determinants / self.least_determinant
         outside = np.log(np.maximum(1 / ratios, ratios / WIDTH).clip(min=1))
         differences = np.sum([work.zeros != self.zeros, work.has_root_1 != self.has_root_1], axis=0)
-        return np.round(outside + math.log(WIDTH) * differences, 9)
+        return np.asarray(outside + math.log(WIDTH) * differences).round(9)
 
 
 def choose_band(pool: Work, held: Work) -> Band:

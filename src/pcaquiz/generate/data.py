@@ -9,14 +9,14 @@ from random import Random
 import numpy as np
 
 from pcaquiz.pca.given import Divisor
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.pca.spectrum import Array, Integers
 
 LARGEST_DEVIATION = 9
 # Rows, and the divisor's value. These serve the most matrices while staying short enough to work by hand.
 _SIZES = {"n": (6, 6), "n-1": (5, 4)}
 
 
-def deviations_for(matrix: Array, divisor: Divisor, random: Random) -> Array | None:
+def deviations_for(matrix: Integers, divisor: Divisor, random: Random) -> Integers | None:
     """Centred data with this covariance matrix and distinct, non-zero rows, if there is any."""
     rows, m = _SIZES[divisor]
     for table in _tables(m * matrix, rows, random):
@@ -25,7 +25,7 @@ def deviations_for(matrix: Array, divisor: Divisor, random: Random) -> Array | N
     return None
 
 
-def _tables(products: Array, rows: int, random: Random) -> Iterator[Array]:
+def _tables(products: Integers, rows: int, random: Random) -> Iterator[Integers]:
     """Every table of centred columns with these inner products, in a random order."""
     # The rows' order is free, so the first column may as well rise.
     firsts = _rising_columns(rows)[products[0, 0]]

@@ -9,14 +9,14 @@ import numpy as np
 
 from pcaquiz.generate.data import deviations_for
 from pcaquiz.pca.given import Given
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.pca.spectrum import Integers
 from pcaquiz.quiz.exercise import Recipe
 
 _MEANS = (10, 30)
 _SMALL = (-2, -1, 1, 2, 3)
 
 
-def draw_given(matrix: Array, recipe: Recipe, needs: Collection[str | None], random: Random) -> Given | None:
+def draw_given(matrix: Integers, recipe: Recipe, needs: Collection[str | None], random: Random) -> Given | None:
     """None if the recipe asks for a data table, and the matrix has none."""
     mean = [_nonzero(random, low, high) for low, high in recipe.means or _default_means(matrix)]
     fields: dict[str, Any] = {"components": recipe.components, "standardize": recipe.source == "correlation"}
@@ -40,7 +40,7 @@ def draw_given(matrix: Array, recipe: Recipe, needs: Collection[str | None], ran
     return Given(**fields)
 
 
-def _default_means(matrix: Array) -> list[tuple[int, int]]:
+def _default_means(matrix: Integers) -> list[tuple[int, int]]:
     floor = max(_MEANS[0], 3 * math.isqrt(matrix.max()))
     return [(floor, floor + _MEANS[1] - _MEANS[0])] * len(matrix)
 
@@ -51,7 +51,7 @@ def _nonzero(random: Random, low: int, high: int) -> int:
     return value
 
 
-def _offsets(matrix: Array, recipe: Recipe, random: Random) -> Array:
+def _offsets(matrix: Integers, recipe: Recipe, random: Random) -> Integers:
     """Distinct observations about the mean, within two standard deviations."""
     choices = []
     for variance in matrix.diagonal().tolist():
@@ -67,10 +67,10 @@ def _offsets(matrix: Array, recipe: Recipe, random: Random) -> Array:
     # Of those drawn, the least unusual for this covariance matrix.
     offsets = np.array(list(drawn))
     distances = (offsets @ np.linalg.inv(matrix) * offsets).sum(axis=1).round(9)
-    return offsets[np.sort(distances.argsort(kind="stable")[: recipe.observations])]
+    return np.asarray(offsets[np.sort(distances.argsort(kind="stable")[: recipe.observations])])
 
 
-def _direction(matrix: Array, random: Random) -> list[int]:
+def _direction(matrix: Integers, random: Random) -> list[int]:
     """A short direction that is not a principal axis."""
     while True:
         entries = [random.choice((1, 2, 3)), *random.choices(_SMALL, k=len(matrix) - 1)]

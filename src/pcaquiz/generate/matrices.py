@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.pca.spectrum import Array, Integers
 from pcaquiz.quiz.exercise import Level, Recipe
 
 # The largest entry of an eigenvector's direction, and of the matrix.
@@ -25,7 +25,7 @@ _STRONGEST = 0.95
 
 
 @cache
-def pool(recipe: Recipe) -> Array:
+def pool(recipe: Recipe) -> Integers:
     """Every covariance matrix that the recipe can use, as a stack."""
     matrices = _of_any_sign(recipe)
     if not recipe.positive:
@@ -35,7 +35,7 @@ def pool(recipe: Recipe) -> Array:
     return matrices[(matrices >= least).all(axis=(1, 2))]
 
 
-def analysed(matrices: Array, recipe: Recipe) -> Array:
+def analysed(matrices: Integers, recipe: Recipe) -> Array:
     """The matrices whose eigenvalues students find."""
     if recipe.source != "correlation":
         return matrices.astype(float)
@@ -43,7 +43,7 @@ def analysed(matrices: Array, recipe: Recipe) -> Array:
     return matrices / deviations[:, :, None] / deviations[:, None, :]
 
 
-def _of_any_sign(recipe: Recipe) -> Array:
+def _of_any_sign(recipe: Recipe) -> Integers:
     if recipe.source == "correlation":
         return _scaled_correlations(recipe.size, recipe.level, recipe.deviations or _DEVIATIONS[: recipe.size])
     if recipe.source == "repeated":
@@ -55,17 +55,17 @@ def _of_any_sign(recipe: Recipe) -> Array:
     return matrices
 
 
-def _codes(matrices: Array) -> Array:
+def _codes(matrices: Integers) -> Integers:
     rows, columns = np.triu_indices(matrices.shape[-1])
     return matrices[:, rows, columns] @ 256 ** np.arange(len(rows))
 
 
-def _directions(d: int, reach: int) -> Array:
+def _directions(d: int, reach: int) -> Integers:
     vectors = product(range(-reach, reach + 1), repeat=d)
     return np.array([v for v in vectors if math.gcd(*v) == 1 and v > (0,) * d])
 
 
-def _frames(d: int, reach: int) -> list[Array]:
+def _frames(d: int, reach: int) -> list[Integers]:
     """Orthogonal sets of d integer directions, each set without its last direction."""
     vectors = _directions(d, reach)
     if d == 2:
@@ -78,7 +78,7 @@ def _frames(d: int, reach: int) -> list[Array]:
 
 
 @cache
-def clean_matrices(d: int, reach: int, largest: int) -> Array:
+def clean_matrices(d: int, reach: int, largest: int) -> Integers:
     """Σ = λ·I + the sum of gap·vvᵀ/vᵀv over a frame, wherever that is an integer matrix within the bounds."""
     steps = np.arange(-d * largest, d * largest + 1)
     gaps = np.stack(np.meshgrid(*[steps[steps != 0]] * (d - 1)), axis=-1).reshape(-1, d - 1)
@@ -101,17 +101,17 @@ def clean_matrices(d: int, reach: int, largest: int) -> Array:
     return matrices[matrices[:, 0, 0] != matrices[:, 1, 1]] if d == 2 else matrices
 
 
-def _usable(matrices: Array, largest: int) -> Array:
+def _usable(matrices: Integers, largest: int) -> Integers:
     matrices = matrices[abs(matrices).max(axis=(1, 2)) <= largest]
     i, j = np.triu_indices(matrices.shape[-1], 1)
     covariances = matrices[:, i, j]
     coupled = (covariances != 0).sum(axis=1) >= matrices.shape[-1] - 1
     moderate = (covariances**2 <= _STRONGEST**2 * matrices[:, i, i] * matrices[:, j, j] + 1e-9).all(axis=1)
-    kept = matrices[coupled & moderate]
+    kept: Integers = matrices[coupled & moderate]
     return kept[np.argsort(_codes(kept))]
 
 
-def _repeated(reach: int, largest: int) -> Array:
+def _repeated(reach: int, largest: int) -> Integers:
     """μ·I + t·vvᵀ. No entry of v is zero, so the solution needs Gram-Schmidt."""
     pairs = np.array([(double, t) for double in range(1, largest + 1) for t in range(-largest, largest + 1) if t])
     stacks = []
@@ -122,7 +122,7 @@ def _repeated(reach: int, largest: int) -> Array:
     return _usable(np.concatenate(stacks), largest)
 
 
-def clean_correlations(d: int, steps: tuple[int, ...]) -> Array:
+def clean_correlations(d: int, steps: tuple[int, ...]) -> Integers:
     """Correlation matrices in hundredths, whose eigenvalues are distinct, positive and whole hundredths too."""
     reach = round(100 * _STRONGEST)
     values = [r for r in range(-reach, reach + 1) if r and any(r % step == 0 for step in steps)]
@@ -136,8 +136,8 @@ def clean_correlations(d: int, steps: tuple[int, ...]) -> Array:
     return np.array([[[100, a, b], [a, 100, c], [b, c, 100]] for a, b, c in triples])
 
 
-def _scaled_correlations(d: int, level: Level, deviations: tuple[tuple[int, ...], ...]) -> Array:
+def _scaled_correlations(d: int, level: Level, deviations: tuple[tuple[int, ...], ...]) -> Integers:
     correlations = clean_correlations(d, _STEPS[d][level])
     scales = [np.outer(s, s) for s in dict.fromkeys(product(*deviations)) if len(set(s)) > 1]
     scaled = (correlations[:, None] * np.array(scales, dtype=int).reshape(-1, d, d)).reshape(-1, d, d)
-    return scaled[(scaled % 100 == 0).all(axis=(1, 2))] // 100
+    return np.asarray(scaled[(scaled % 100 == 0).all(axis=(1, 2))] // 100)

@@ -17,7 +17,7 @@ from pcaquiz.parts import PARTS
 from pcaquiz.parts.checks import unfair_part
 from pcaquiz.pca.given import Given
 from pcaquiz.pca.numeric import Numeric
-from pcaquiz.pca.spectrum import Array
+from pcaquiz.pca.spectrum import Array, Integers
 from pcaquiz.quiz.exercise import Exercise, Recipe
 
 # How often a matrix is tried with other means and observations.
@@ -29,7 +29,7 @@ _COMPARED = 1_500
 
 
 def fair_problem(
-    matrix: Array, exercise: Exercise, recipe: Recipe, random: Random, taken: Container[bytes] = ()
+    matrix: Integers, exercise: Exercise, recipe: Recipe, random: Random, taken: Container[bytes] = ()
 ) -> Given | None:
     """A problem on this matrix that would show every known mistake, and whose JSON is not `taken`."""
     needs = {PARTS[name].needs for name in exercise.parts}

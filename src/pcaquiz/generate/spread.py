@@ -3,11 +3,8 @@
 from collections import deque
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pcaquiz.pca.spectrum import Array
-
-Integers = NDArray[np.intp]
+from pcaquiz.pca.spectrum import Array, Integers
 
 # How many sheets before one count as its neighbours.
 _NEIGHBOURS = 3

@@ -10,10 +10,11 @@ from pcaquiz.pca.given import Rational
 
 Array = NDArray[np.floating]
 Mask = NDArray[np.bool_]
+Integers = NDArray[np.int64]
 
 # Every choice of a sign for each column, with "no flip" first; and every order, with "unchanged" first.
 SIGNS: dict[int, Array] = {d: np.array(list(product((1.0, -1.0), repeat=d)))[:, None, :] for d in (2, 3)}
-ORDERS: dict[int, NDArray[np.int64]] = {d: np.array(list(permutations(range(d)))) for d in (2, 3)}
+ORDERS: dict[int, Integers] = {d: np.array(list(permutations(range(d)))) for d in (2, 3)}
 
 
 def lengths(columns: Array) -> Array:

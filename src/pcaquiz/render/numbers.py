@@ -140,7 +140,7 @@ class Numbers(NamedTuple):
         return bracketed(text) if "-" in text or "+" in text or "times" in text else text
 
     def in_line(self, vector: Vector) -> str:
-        return bracketed(", ".join(map(self, vector)))
+        return bracketed(", ".join([self(x) for x in vector]))
 
     def tables(self, rows: Matrix) -> list[list[list[str]]]:
         """The entries in exact form if all have one, and then in decimals if those differ."""

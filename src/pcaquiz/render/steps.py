@@ -175,7 +175,7 @@ def _reconstruction(v: View) -> Steps:
 def _reconstruction_error(v: View) -> Steps:
     errors = v.short.errors
     yield v.para("step.reconstruction_error", dropped=" + ".join(_each("z_#^2", v.d)[v.given.components :]) or "0")
-    terms = f"{' + '.join(map(v.tex, errors))} = " if 1 < len(errors) <= _LONGEST_SUM else ""
+    terms = f"{' + '.join([v.tex(x) for x in errors])} = " if 1 < len(errors) <= _LONGEST_SUM else ""
     yield formula(f"E = {terms}{v.tex.both(v.value('reconstruction_error'))}")
 
 
