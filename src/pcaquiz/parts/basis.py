@@ -110,7 +110,10 @@ class _Basis(Part):
 
     def failed_check(self, values: Array, k: int, own: Numeric) -> Check | None:
         sigma, v = own.sigma, values[:, k]
-        value = own.spectrum.values[np.argsort(np.argsort(-own.eigenvalues, kind="stable"))[k]]
+        roots = own.spectrum.values
+        # A right root may have been pushed out of its place by a wrong one.
+        theirs = roots[abs(roots - own.eigenvalues[k]) <= own.given.slack]
+        value = theirs[0] if len(theirs) else roots[np.argsort(np.argsort(-own.eigenvalues, kind="stable"))[k]]
         if abs(v @ v - 1) > 0.03 and not differ(unit(values)[:, k] @ sigma, value * unit(values)[:, k]):
             return Check("length", {"length": lengths(values)[k]})
         for i, j in combinations(range(len(values)), 2):
