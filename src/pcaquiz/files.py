@@ -1,6 +1,7 @@
 """Reading and writing files within the limits, and naming them safely."""
 
 import io
+import os
 import re
 import unicodedata
 import zipfile
@@ -68,19 +69,21 @@ def about(source: object) -> Iterator[None]:
 @contextmanager
 def replacing(path: Path) -> Iterator[io.BufferedWriter]:
     """A file that takes the place of `path` only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
+    # pathlib would take longer than the writing, for a class's thousands of files.
+    folder, name = os.path.split(path)
+    draft = os.path.join(folder, f".{name}.part")
+    if not os.path.isdir(folder):
+        path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with draft.open("wb") as file:
+        with open(draft, "wb") as file:
             yield file
-        draft.replace(path)
-    except OSError as error:
+        os.replace(draft, path)
+    except BaseException as error:
+        Path(draft).unlink(missing_ok=True)
         # A full disk's error names no file, and the draft means nothing to the user.
-        if error.filename in (None, str(draft)):
+        if isinstance(error, OSError) and error.filename in (None, draft):
             error.filename = str(path)
         raise
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -46,17 +46,17 @@ class Folder:
 
     def write(self, name: str, content: str | bytes, stamp: str = "", durable: bool = False) -> None:
         """`durable` is for a file that cannot be made again, and must outlast a power cut."""
-        data = _encoded(content)
-        digest = hashlib.sha256(data).hexdigest()
-        if _digest(self.path / name) == digest:
+        path, data = self.path / name, _encoded(content)
+        before, digest = _digest(path), hashlib.sha256(data).hexdigest()
+        if before == digest:
             self._note(name, digest, stamp)
         else:
-            with replacing(self.path / name) as file:
+            with replacing(path) as file:
                 file.write(data)
                 file.flush()
                 if durable:
                     os.fsync(file.fileno())
-                self._make_way(name, digest, stamp, durable)
+                self._make_way(name, before, digest, stamp, durable)
         self._versions[name] = {digest: stamp}
 
     @contextmanager
@@ -66,7 +66,7 @@ class Folder:
             yield file
             file.flush()
             digest = _digest(Path(file.name))
-            self._make_way(name, digest, "")
+            self._make_way(name, _digest(self.path / name), digest, "")
         self._versions[name] = {digest: ""}
 
     def is_theirs(self, name: str) -> bool:
@@ -117,10 +117,12 @@ class Folder:
         more = f" and {len(self.kept) - _NAMED:,} more" if len(self.kept) > _NAMED else ""
         return [f"Kept the earlier {', '.join(self.kept[:_NAMED])}{more} in {self._keep_in}."]
 
-    def _make_way(self, name: str, digest: str, stamp: str, durable: bool = False) -> None:
-        self.refuse_inputs([name])
-        if self.is_theirs(name) and _digest(self.path / name) != digest:
-            (self.keep_copy if durable else self.set_aside)(name)
+    def _make_way(self, name: str, before: str, digest: str, stamp: str, durable: bool = False) -> None:
+        """`before` is the digest of the file that is there, if any."""
+        if before:
+            self.refuse_inputs([name])
+            if before != digest and before not in self._versions[name]:
+                (self.keep_copy if durable else self.set_aside)(name)
         self._note(name, digest, stamp)
 
     def _note(self, name: str, digest: str, stamp: str) -> None:

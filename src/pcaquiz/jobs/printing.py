@@ -40,18 +40,18 @@ def pdf_files(key: Key, marking_key: Document, renderer: Renderer, progress: Pro
 
     runs = [(kind, sheets) for kind in (_WORKSHEETS, _SOLUTIONS) for sheets in _batches(key, kind.sheets_to_a_run)]
     documents = ([kind.document(key, sheet, views_of(key, sheet)) for sheet in sheets] for kind, sheets in runs)
-    sources = (renderer.page("tex", batch, codes_come_later=True) for batch in chain([[marking_key]], documents))
-    results = _typeset_ahead(sources)
-    yield f"{MARKING_KEY}.pdf", next(results).pdf
-    everyone = Stack()
-    for (kind, sheets), result in zip(progress(runs, "Typesetting"), results, strict=True):
+    sources = (renderer.page("tex", batch, codes_come_later=True) for batch in chain(documents, [[marking_key]]))
+    results, everyone = _typeset_ahead(sources), Stack()
+    for (kind, sheets), result in zip(progress(runs, "Typesetting"), results, strict=False):
         printed = Printed(result)
         for sheet, pages in zip(sheets, printed.documents, strict=True):
             yield f"{kind.folder}/{file_stem(sheet.student, sheet.sheet)}.pdf", printed.file(pages)
         if kind is _WORKSHEETS:
             everyone.add(printed, [sheet.sheet for sheet in sheets])
+            if len(everyone.pages) == len(key.sheets):
+                yield CLASS_PDF, everyone.file([sheet.sheet for sheet in key.sheets])
         printed.pdf.close()
-    yield CLASS_PDF, everyone.file([sheet.sheet for sheet in key.sheets])
+    yield f"{MARKING_KEY}.pdf", next(results).pdf
 
 
 def _batches(key: Key, most: int) -> Iterator[list[Sheet]]:

@@ -37,6 +37,9 @@ def diagnoses(verdict: Verdict, work: Work) -> Verdict:
     # One that has been charged comes first, so that it wins over another that explains as much.
     singles = sorted(part.mistakes, key=lambda mistake: mistake.code not in work.charged)
     verdict = _name(verdict, work, [(mistake,) for mistake in singles], works)
+    # An answer that is only imprecise could match two mistakes at once by chance alone.
+    if (verdict.test.whole(verdict.test.nearly(work.true_values(part))) | ~verdict.open).all(axis=1).any():
+        return verdict
     pairs = combinations([mistake for mistake in part.mistakes if work.share(mistake.code)], 2)
     return _name(verdict, work, list(pairs), works[-1:])
 

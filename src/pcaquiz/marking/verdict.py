@@ -49,6 +49,10 @@ class Comparison:
             tolerance = np.maximum(grown, np.minimum(tolerance, 2 * DEFAULT_TOLERANCE))
         return self.part.gap(self.values, stack) <= tolerance
 
+    def nearly(self, stack: Array) -> Mask:
+        """For each value, the entries that would match with a decimal fewer."""
+        return self.part.gap(self.values, stack) <= 10 * self.tolerance
+
     def matches(self, stack: Array, scaled: bool = False) -> Mask:
         """For each value, the components that match."""
         return self.whole(self.near(stack, scaled))

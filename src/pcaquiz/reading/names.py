@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -29,6 +30,7 @@ def axis_named(names: list[str]) -> str:
     return next((axis for axis, pattern in _AXES.items() if names and all(map(pattern.fullmatch, names))), "")
 
 
+@cache
 def _name_and_unit(variable: str) -> tuple[str, str]:
     variable = unicodedata.normalize("NFKC", variable)
     match = _UNIT.fullmatch(variable)
@@ -41,7 +43,7 @@ def unit_of(variable: str) -> str:
 
 def without_unit(text: str, unit: str) -> str:
     """9 mm is 9, and so is 9 mm² for a variance."""
-    if not unit:
+    if not unit or unit not in text:
         return text
     return re.sub(rf"(?<=[\d)]) *{re.escape(unit)}(²|\^2)?(?=$|[\s,;)\]、])", "", text)
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from itertools import groupby
 
 from markupsafe import escape
@@ -57,7 +58,7 @@ _SHAPED = {
 
 def clean(text: str) -> str:
     """On one line, but keeping the spaces that stand beside inline mathematics."""
-    return one_line(f"|{text}|")[1:-1]
+    return text if text.isprintable() else one_line(f"|{text}|")[1:-1]
 
 
 def markdown(text: str) -> str:
@@ -73,6 +74,7 @@ def lms_html(text: str) -> str:
     return re.sub(r"[\\$]", r"<span>\g<0></span>", html)
 
 
+@cache
 def _script(character: str, japanese: bool) -> str:
     """The script that needs a font of its own, or nothing where the document's fonts have the character."""
     if character <= "ſ" or character in "‘’“”–—…" or (japanese and character.encode("cp932", "ignore")):
@@ -90,7 +92,7 @@ def _plain_tex(text: str) -> str:
 
 def latex(text: str, japanese: bool) -> str:
     text = unicodedata.normalize("NFC", clean(text))
-    if text.isascii():
+    if not any(_script(character, japanese) for character in set(text)):
         return _plain_tex(text)
     scripts = [_script(character, japanese) for character in text]
     for at in range(1, len(text)):

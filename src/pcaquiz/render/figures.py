@@ -13,6 +13,7 @@ from pcaquiz.render.blocks import Dot, Drawing, Label, Line
 _LEFT, _BOTTOM, _MARGIN = 42, 30, 8
 # Of a longer table, rows at even steps are drawn.
 MOST_DOTS = 500
+_CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, 2 * np.pi, 73)])
 
 
 def _some(rows: Array) -> Array:
@@ -41,20 +42,20 @@ class _Plane:
         self.corner = (low + high - self.span) / 2
         right, top = _LEFT + side, _BOTTOM + side
         self.lines, self.dots, self.labels = list[Line](), list[Dot](), list[Label]()
-        for value in _ticks(self.corner[0], self.corner[0] + self.span):
-            x, _ = self.at([value, 0])
+        across, up = (_ticks(start, start + self.span) for start in self.corner.tolist())
+        for value, (x, _) in zip(across, self.path(np.outer(across, (1, 0))), strict=True):
             self.lines.append(Line(((x, _BOTTOM), (x, top)), "faint", 0.4))
             self.labels.append(Label(x, _BOTTOM - 9, _number(value)))
-        for value in _ticks(self.corner[1], self.corner[1] + self.span):
-            _, y = self.at([0, value])
+        for value, (_, y) in zip(up, self.path(np.outer(up, (0, 1))), strict=True):
             self.lines.append(Line(((_LEFT, y), (right, y)), "faint", 0.4))
             self.labels.append(Label(_LEFT - 4, y, _number(value), anchor="end"))
         self.lines.append(Line(((_LEFT, top), (_LEFT, _BOTTOM), (right, _BOTTOM))))
         self.labels += [Label(_LEFT + side / 2, 8, letter, "1"), Label(8, _BOTTOM + side / 2, letter, "2")]
 
-    def at(self, point: Array | list[float]) -> tuple[float, float]:
-        x, y = ((point - self.corner) * self.side / self.span).tolist()
-        return round(_LEFT + x, 1), round(_BOTTOM + y, 1)
+    def path(self, points: Array | list[Array]) -> tuple[tuple[float, float], ...]:
+        """Where the points are drawn."""
+        places = (np.asarray(points) - self.corner) * (self.side / self.span) + (_LEFT, _BOTTOM)
+        return tuple(map(tuple, places.round(1).tolist()))
 
     def drawing(self) -> Drawing:
         size = self.side + _MARGIN
@@ -64,7 +65,7 @@ class _Plane:
 def scatter(data: Array) -> Drawing:
     """The data alone, for a worksheet."""
     plane = _Plane(data, 130, "x")
-    plane.dots += [Dot(*plane.at(point)) for point in _some(data)]
+    plane.dots += [Dot(*place) for place in plane.path(_some(data))]
     return plane.drawing()
 
 
@@ -72,27 +73,28 @@ def principal_axes(work: Numeric, with_projections: bool) -> Drawing:
     origin, vectors, radii = work.origin, work.spectrum.vectors, np.sqrt(work.eigenvalues.clip(0))
     scale = work.deviations if work.standardize else 1
     tables = [(_some(rows) - work.mean) / scale + origin for rows in (work.given.data, work.given.points) if len(rows)]
-    points = np.unique(np.concatenate(tables), axis=0) if tables else np.empty((0, 2))
-    turn = np.linspace(0, 2 * np.pi, 73)
-    ellipse = origin + (np.c_[np.cos(turn), np.sin(turn)] * radii) @ vectors.T
+    points = np.concatenate([np.empty((0, 2)), *tables])
+    ellipse = origin + (_CIRCLE * radii) @ vectors.T
     reach = np.maximum(np.maximum(1.4 * radii, 0.6 * radii[0]), abs((points - origin) @ vectors).max(0, initial=0))
     arms = (vectors * reach * 1.1).T
     plane = _Plane(
         np.concatenate([points, ellipse, origin + arms, origin - arms]), 200, "y" if work.standardize else "x"
     )
-    plane.lines.append(Line(tuple(map(plane.at, ellipse)), "grey", 0.9))
+    plane.lines.append(Line(plane.path(ellipse), "grey", 0.9))
     for k, (arm, colour) in enumerate(zip(arms, ("red", "blue"), strict=True)):
-        tip, (dx, dy) = plane.at(origin + arm), vectors[:, k].tolist()
-        plane.lines.append(Line((plane.at(origin - arm), tip), colour, 1.1))
+        (tail, tip), (dx, dy) = plane.path([origin - arm, origin + arm]), vectors[:, k].tolist()
+        plane.lines.append(Line((tail, tip), colour, 1.1))
         head = [(tip[0] + a * dx - b * dy, tip[1] + a * dy + b * dx) for a, b in ((3, 0), (-4, 2.6), (-4, -2.6))]
         plane.lines.append(Line(tuple((round(x, 1), round(y, 1)) for x, y in head), colour, filled=True))
         plane.labels.append(Label(round(tip[0] + 11 * dx, 1), round(tip[1] + 11 * dy, 1), "z", str(k + 1), colour))
     if with_projections:
-        for point, foot in zip(_some(work.centred) + origin, _some(work.reconstruction[0]), strict=True):
-            plane.lines.append(Line((plane.at(point), plane.at(foot)), "ink", 0.5))
-            plane.dots.append(Dot(*plane.at(foot), "red", 2))
-    plane.dots += [Dot(*plane.at(point)) for point in points]
-    x, y = plane.at(origin)
+        feet = plane.path(_some(work.reconstruction[0]))
+        plane.lines += [
+            Line(ends, "ink", 0.5) for ends in zip(plane.path(_some(work.centred) + origin), feet, strict=True)
+        ]
+        plane.dots += [Dot(*foot, "red", 2) for foot in feet]
+    plane.dots += [Dot(*place) for place in plane.path(points)]
+    ((x, y),) = plane.path([origin])
     plane.lines += [Line(((x - 4, y), (x + 4, y)), width=1.4), Line(((x, y - 4), (x, y + 4)), width=1.4)]
     return plane.drawing()
 

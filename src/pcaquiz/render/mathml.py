@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 
 _WHOLE_OR_ROOT = r"(?:\d*\\sqrt\{\d+\}|\d+)"
-# A number, root or fraction, with its sign where that cannot be a subtraction. A bare index is no value.
-_VALUE = re.compile(
-    r"((?:(?:(?<=[&\\=,] )|(?<=\()|(?<=approx )|(?<=matrix\} ))-|(?<![\w^.])(?<!mathbf\{))"
-    rf"(?:\\frac\{{{_WHOLE_OR_ROOT}\}}\{{{_WHOLE_OR_ROOT}\}}|\d*\\sqrt\{{\d+\}}|\d+(?:\.\d+)?))"
-)
+_UNSIGNED = rf"(?:\\frac\{{{_WHOLE_OR_ROOT}\}}\{{{_WHOLE_OR_ROOT}\}}|\d*\\sqrt\{{\d+\}}|\d+(?:\.\d+)?)"
+_SIGN = r"(?:(?<=[&\\=,] )|(?<=[(\n])|(?<=approx )|(?<=matrix\} ))-"
+# A negative factor in its brackets; or a number, root or fraction, with its sign where that cannot be a subtraction.
+# A bare index is no value.
+_VALUE = re.compile(rf"(?=[-(\d\\])((?<!left)\(-[\d.]+\)|(?:{_SIGN}|(?<![\w^.])(?<!mathbf\{{)){_UNSIGNED})")
 # Values give way to the numbers from here on while their pattern is converted.
 _FIRST_HOLE = 7_000_000
 _HOLE = re.compile(r"<mn>(7\d{6})</mn>")
@@ -33,6 +33,8 @@ def _pattern(between: tuple[str, ...], display: str) -> str | None:
 
 @lru_cache(maxsize=16384)
 def _value(tex: str) -> str:
+    if tex.startswith("("):
+        return f'<mrow><mo stretchy="false">(</mo>{_value(tex[1:-1])}<mo stretchy="false">)</mo></mrow>'
     if tex.startswith("-"):
         return f'<mrow><mo form="prefix">&#x02212;</mo>{_value(tex[1:])}</mrow>'
     if "\\" not in tex:
