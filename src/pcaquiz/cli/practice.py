@@ -6,10 +6,10 @@ import typer
 
 from pcaquiz.errors import checked_words
 from pcaquiz.generate.sheets import problems_of
-from pcaquiz.marking.marks import flipped_vectors, mark_problem, rounded
+from pcaquiz.marking.marks import flipped_vectors, mark_problem
 from pcaquiz.parts import PARTS
 from pcaquiz.quiz.exercise import load_exercise
-from pcaquiz.quiz.key import Problem
+from pcaquiz.quiz.key import Problem, rounded
 from pcaquiz.reading.answer import Typed
 from pcaquiz.reading.notation import wrong_shape
 from pcaquiz.render.numbers import typed

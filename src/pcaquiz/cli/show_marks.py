@@ -6,8 +6,7 @@ from pcaquiz.cli.terminal import table, wrapped
 from pcaquiz.collect.inbox import Notice
 from pcaquiz.collect.results import Report, Result
 from pcaquiz.files import one_line
-from pcaquiz.marking.marks import rounded
-from pcaquiz.quiz.key import asked_parts, part_label, part_title
+from pcaquiz.quiz.key import asked_parts, part_label, part_title, rounded
 
 _LISTED_MISSING = 40
 

@@ -1,6 +1,6 @@
 """A marked class, as the report, the feedback, the gradebook and the Python API see it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,15 +9,9 @@ from pcaquiz.collect.attempts import Attempt
 from pcaquiz.collect.boxes import Box
 from pcaquiz.collect.inbox import Adjustment, Inbox, Notice
 from pcaquiz.collect.record import Rule
-from pcaquiz.marking.marks import Mark, rounded
-from pcaquiz.quiz.key import Key, Sheet
+from pcaquiz.marking.marks import Mark
+from pcaquiz.quiz.key import Key, Sheet, rounded
 from pcaquiz.quiz.people import Person
-
-Progress = Callable[[list[Any], str], Iterable[Any]]
-
-
-def no_progress(items: list[Any], label: str) -> Iterable[Any]:
-    return items
 
 
 class Doubt(NamedTuple):

@@ -10,8 +10,8 @@ from pcaquiz.collect.inbox import Adjustment
 from pcaquiz.collect.readings import settle_readings
 from pcaquiz.collect.results import Result
 from pcaquiz.errors import Fault
-from pcaquiz.marking.marks import Mark, mark_sheet, rounded
-from pcaquiz.quiz.key import Key
+from pcaquiz.marking.marks import Mark, mark_sheet
+from pcaquiz.quiz.key import Key, rounded
 from pcaquiz.reading.answer import is_blank
 from pcaquiz.reading.grammar import Unreadable
 from pcaquiz.tables import plain

@@ -10,10 +10,11 @@ from pcaquiz.collect.attempts import COUNT, IGNORE, Attempt, Rulings, attempts_i
 from pcaquiz.collect.inbox import Adjustment, Notice
 from pcaquiz.collect.owners import Owners
 from pcaquiz.collect.record import Record, short_id
-from pcaquiz.collect.results import Progress, Report, Result, no_progress
+from pcaquiz.collect.results import Report, Result
 from pcaquiz.collect.scoring import Faults, apply_totals, is_total, lost_parts, scored, unscanned_parts
 from pcaquiz.errors import Fault
 from pcaquiz.files import one_line
+from pcaquiz.progress import Progress, no_progress
 from pcaquiz.quiz.key import Key
 from pcaquiz.quiz.people import Person
 from pcaquiz.reading.answer import is_blank

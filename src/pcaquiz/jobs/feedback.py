@@ -8,6 +8,7 @@ from pcaquiz.collect.record import digest
 from pcaquiz.collect.results import Report, Result
 from pcaquiz.files import file_stem
 from pcaquiz.folders import Folder
+from pcaquiz.render.feedback_page import feedback_page
 from pcaquiz.render.formats import Renderer
 from pcaquiz.words import TEMPLATES
 
@@ -44,9 +45,6 @@ class Pages:
         return digest([self.shared, shown, marks, r.comment, list(r.comments.items())])
 
     def _render(self, result: Result) -> bytes:
-        # Here, because the worked steps import sympy.
-        from pcaquiz.render.feedback_page import feedback_page
-
         page = self.renderer.render("html/feedback.html", document=feedback_page(self.key, result))
         return page.encode("utf-8", "replace")
 

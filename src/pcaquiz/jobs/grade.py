@@ -7,12 +7,13 @@ from typing import cast, get_args
 
 from pcaquiz.collect.inbox import Inbox
 from pcaquiz.collect.record import Rule, recorded_key
-from pcaquiz.collect.results import Progress, Reading, Report, no_progress
+from pcaquiz.collect.results import Reading, Report
 from pcaquiz.errors import QuizError, unknown
 from pcaquiz.files import read_bytes
 from pcaquiz.jobs.keys import KEY, MODEL_ANSWERS, read_with_own_key
 from pcaquiz.jobs.ledger import Ledger
 from pcaquiz.jobs.readers import read_files
+from pcaquiz.progress import Progress, no_progress
 from pcaquiz.quiz.key import Key, load_key
 
 Paths = str | Path | Sequence[str | Path]

@@ -9,10 +9,11 @@ from pcaquiz.collect.adjustments import ADJUSTMENTS, adjustments_csv, adjustment
 from pcaquiz.collect.arrivals import add_inbox
 from pcaquiz.collect.inbox import Adjustment
 from pcaquiz.collect.record import Record, load_record, quiz_of
-from pcaquiz.collect.results import Change, Progress, Reading, Report
+from pcaquiz.collect.results import Change, Reading, Report
 from pcaquiz.collect.tally import mark_class
 from pcaquiz.errors import QuizError
 from pcaquiz.files import about, read_bytes
+from pcaquiz.progress import Progress
 from pcaquiz.quiz.wording import read_wording
 
 

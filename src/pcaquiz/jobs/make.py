@@ -8,7 +8,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pcaquiz.collect.results import Progress, no_progress
 from pcaquiz.errors import QuizError, checked_words, unknown
 from pcaquiz.files import one_line
 from pcaquiz.folders import writing
@@ -22,6 +21,7 @@ from pcaquiz.jobs.outputs import (
     write_answer_table,
     write_outputs,
 )
+from pcaquiz.progress import Progress, no_progress
 from pcaquiz.quiz.exercise import Exercise, bundled_names, exercise_path, load_exercise, read_exercise
 from pcaquiz.quiz.key import MAX_SHEETS, Key, load_key, save_key
 from pcaquiz.quiz.people import Person

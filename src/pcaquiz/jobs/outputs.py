@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 
 from pcaquiz.collect.answer_table import blank_table
-from pcaquiz.collect.results import Progress
 from pcaquiz.files import file_stem
 from pcaquiz.folders import Folder
 from pcaquiz.jobs.formats import DOCUMENT_FORMATS, FORMATS, LMS_FORMATS
 from pcaquiz.jobs.printing import CLASS_PDF, MARKING_KEY, pdf_files
 from pcaquiz.lms.export import Add, Export
+from pcaquiz.progress import Progress
 from pcaquiz.quiz.handouts import assignment_zip, mail_merge
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.quiz.people import Person

@@ -7,8 +7,8 @@ from itertools import chain
 from math import ceil
 from typing import NamedTuple
 
-from pcaquiz.collect.results import Progress
 from pcaquiz.files import file_stem
+from pcaquiz.progress import Progress
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.render import escapes
 from pcaquiz.render.blocks import Document

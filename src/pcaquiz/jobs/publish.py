@@ -7,12 +7,13 @@ import msgspec
 
 from pcaquiz.collect.adjustments import ADJUSTMENTS, adjustments_csv
 from pcaquiz.collect.record import RECORD, Options, from_folder, record_bytes, to_folder
-from pcaquiz.collect.results import Progress, Reading, Report, no_progress
+from pcaquiz.collect.results import Reading, Report
 from pcaquiz.errors import QuizError
 from pcaquiz.folders import Folder, writing
 from pcaquiz.jobs.feedback import Pages
 from pcaquiz.jobs.ledger import Ledger
 from pcaquiz.lms.gradebook import gradebook_files
+from pcaquiz.progress import Progress, no_progress
 from pcaquiz.quiz.handouts import mail_merge
 from pcaquiz.quiz.people import Person
 from pcaquiz.render.formats import Renderer

@@ -8,7 +8,7 @@ from pcaquiz.errors import QuizError
 from pcaquiz.files import one_line
 from pcaquiz.lms.filling import fill
 from pcaquiz.lms.grades import comment_of, grade_of
-from pcaquiz.marking.marks import rounded
+from pcaquiz.quiz.key import rounded
 from pcaquiz.tables import csv_bytes
 
 _MOODLE_IDS = ("Email address", "ID number", "Username")

@@ -4,8 +4,7 @@ import re
 
 from pcaquiz.collect.results import Result
 from pcaquiz.files import one_line
-from pcaquiz.marking.marks import rounded
-from pcaquiz.quiz.key import part_title
+from pcaquiz.quiz.key import part_title, rounded
 from pcaquiz.render.escapes import lms_html
 from pcaquiz.words import Words
 

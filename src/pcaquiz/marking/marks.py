@@ -40,12 +40,6 @@ class Mark:
         return self.status in ("correct", "follow_through")
 
 
-def rounded(points: float, places: int = 4) -> float:
-    """Points for showing, with no decimals on a whole number."""
-    whole = round(points)
-    return whole if abs(points - whole) < 0.5 * 10**-places else round(points, places)
-
-
 def mark_problem(
     problem: Problem, exercise: Exercise, answers: Answers, words: Words, others: object = ()
 ) -> dict[str, Mark]:
@@ -113,10 +107,9 @@ def _expected(marked: Marked) -> tuple[Array, Mask]:
         return test.values, np.full(test.values.shape, True)
     stack = np.concatenate([work.true_values(part), *[work.values(part, own) for own in work.from_slips]])
     near = test.near(stack)
-    scores = [(whole.sum(), entries.sum()) for whole, entries in zip(test.whole(near), near, strict=True)]
-    best = max(
-        np.flatnonzero(np.isfinite(stack).reshape(len(stack), -1).all(axis=1)), key=scores.__getitem__, default=0
-    )
+    # The most whole components, and among those the most entries.
+    scores = test.whole(near).sum(axis=1) * near[0].size + near.reshape(len(stack), -1).sum(axis=1)
+    best = np.where(np.isfinite(stack).reshape(len(stack), -1).all(axis=1), scores, -1).argmax()
     # Where only signs are wrong, either of two entries may be the one at fault.
     same_size = abs(abs(test.values) - abs(stack[best])) <= test.tolerance
     blamed = test.entries(test.whole(same_size).ravel() & ~verdict.full)

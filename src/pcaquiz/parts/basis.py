@@ -60,6 +60,11 @@ def _one_row_negated(w: Numeric, right: Formula) -> Array:
     return np.concatenate([right(w) * signs[:, None] for signs in 1 - 2 * np.eye(w.given.size)])
 
 
+def _cross(a: Array, b: Array) -> Array:
+    """Row by row. numpy's own takes several times as long."""
+    return a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]]
+
+
 def _solving_rows(w: Numeric) -> Array:
     """For each of the student's λ, the solution of d − 1 rows of Σ − λI that is nearest to their vector.
 
@@ -70,7 +75,7 @@ def _solving_rows(w: Numeric) -> Array:
     for k, value in enumerate(w.eigenvalues):
         shifted = w.sigma - value * np.eye(d)
         systems = np.array([*combinations(shifted, d - 1), *([columns] if k == d - 1 else [])])
-        solutions = systems[:, 0, ::-1] * [1, -1] if d == 2 else np.cross(systems[:, 0], systems[:, 1])
+        solutions = systems[:, 0, ::-1] * [1, -1] if d == 2 else _cross(systems[:, 0], systems[:, 1])
         # Parallel rows leave only floating point's noise, which has no direction.
         solutions *= (lengths(solutions.T) > 1e-9 * lengths(systems.mT).prod(axis=1))[:, None]
         options = unit(solutions.T)
@@ -94,7 +99,7 @@ class _Basis(Part):
         return w.P
 
     def routes(self, w: Numeric) -> Iterator[Array]:
-        if "eigenvalues" in w.known and not np.array_equal(w.eigenvalues, w.spectrum.values):
+        if "eigenvalues" in w.known and (abs(w.eigenvalues - w.spectrum.values) > 1e-12 * w.spectrum.values).any():
             solving = _solving_rows(w)
             yield np.where(solving.any(axis=0), solving, np.nan)
 

@@ -33,7 +33,7 @@ def tolerance_of(part: Part, work: Numeric) -> Tolerance:
         return Tolerance(value, np.zeros(value.shape), 1.0)
     largest = max(map(abs, value.ravel().tolist()))
     allowed = np.full(value.shape, base + min(_ROUNDING, base / 2) * part.gain(work))
-    cap = math.inf if _is_noise(largest, work) else part.cap(value, largest)
+    cap = math.inf if largest <= work.noise else part.cap(value, largest)
     tightening = min(1.0, *(cap / allowed).ravel().tolist())
     if tightening < 1:
         allowed = np.minimum(allowed, cap)
@@ -49,12 +49,6 @@ def counts_figures(is_teachers_own: bool, work: Numeric) -> bool:
 def fourth_figure(values: Array) -> Array:
     """Half a unit in each entry's fourth significant figure."""
     return np.asarray(0.5000001 * 10 ** (np.floor(np.log10(abs(values))) - 3))
-
-
-def _is_noise(size: float, work: Numeric) -> bool:
-    """Whether a value is zero but for floating point."""
-    spread, offset = abs(sum(work.spectrum.values.tolist())) ** 0.5, max(map(abs, work.origin.tolist()))
-    return bool(size <= 1e-12 * spread + 1e-14 * offset)
 
 
 class Tolerances:

@@ -148,6 +148,12 @@ class Numeric:
             given.spectra[self.standardize] = spectrum_of(self.sigma, lambda: given.exact_covariance, self.standardize)
         return given.spectra[self.standardize]
 
+    @lazy
+    def noise(self) -> float:
+        """The size below which a value is zero but for floating point."""
+        spread, offset = math.sqrt(abs(sum(self.spectrum.values.tolist()))), max(map(abs, self.origin.tolist()))
+        return 1e-12 * spread + 1e-14 * float(offset)
+
     @step
     def characteristic(self) -> Array:
         return np.asarray(np.poly(self.spectrum.values), dtype=float)

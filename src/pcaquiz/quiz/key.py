@@ -68,6 +68,12 @@ class Key(Struct, kw_only=True):
         return list(dict.fromkeys(part for sheet in self.sheets for part in asked_parts(sheet)))
 
 
+def rounded(points: float, places: int = 4) -> float:
+    """Points for showing, with no decimals on a whole number."""
+    whole = round(points)
+    return whole if abs(points - whole) < 0.5 * 10**-places else round(points, places)
+
+
 def asked_parts(sheet: Sheet) -> Iterable[tuple[int, str]]:
     return ((index, name) for index, problem in enumerate(sheet.problems) for name in problem.parts)
 

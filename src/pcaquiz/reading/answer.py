@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -156,7 +157,7 @@ class _Reader:
             raise Unreadable("length")
         text = without_prompts(text)
         if self.variables:
-            text = without_unit(text, self._unit(None if shape else place))
+            text = without_unit(text, _unit(tuple(self.variables), self.part.axes, None if shape else place))
             text = with_symbols(text, self.variables) if shape and "v" in self.part.axes else text
         table = printout(text) if shape or "\n" in text else None
         cells = table and table.cells(shape, self.part.axes)
@@ -172,15 +173,6 @@ class _Reader:
         if self.part.lists_vectors and len(shape) == 2 and not (table and any(table.axes)):
             return self._as_rows(values, text)
         return values
-
-    def _unit(self, place: int | None) -> str:
-        """The unit that an entry may carry: its own variable's, or the one that all the variables share."""
-        units = [unit_of(variable) for variable in self.variables]
-        is_a_point = self.part.axes in ("v", "nv")
-        if is_a_point and place is not None and place < len(units):
-            return units[place]
-        # On anything but a point, % means a hundredth.
-        return units[0] if len(set(units)) == 1 and (is_a_point or units[0] != "%") else ""
 
     def _written(self, text: str, shape: Shape, table: Printout | None) -> Tree:
         of_vectors = self.part.lists_vectors
@@ -221,6 +213,17 @@ class _Reader:
             images = units @ self.sigma
             across = images - (images * units).sum(axis=1, keepdims=True) * units
         return bool(abs(across).max() <= 0.01 * np.ptp(np.linalg.eigvalsh(self.sigma)))
+
+
+@lru_cache(maxsize=256)
+def _unit(variables: tuple[str, ...], axes: str, place: int | None) -> str:
+    """The unit that an entry may carry: its own variable's, or the one that all the variables share."""
+    units = list(map(unit_of, variables))
+    is_a_point = axes in ("v", "nv")
+    if is_a_point and place is not None and place < len(units):
+        return units[place]
+    # On anything but a point, % means a hundredth.
+    return units[0] if len(set(units)) == 1 and (is_a_point or units[0] != "%") else ""
 
 
 def _shape_of(columns: range) -> Shape:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -30,7 +29,6 @@ def axis_named(names: list[str]) -> str:
     return next((axis for axis, pattern in _AXES.items() if names and all(map(pattern.fullmatch, names))), "")
 
 
-@cache
 def _name_and_unit(variable: str) -> tuple[str, str]:
     variable = unicodedata.normalize("NFKC", variable)
     match = _UNIT.fullmatch(variable)

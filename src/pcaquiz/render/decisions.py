@@ -10,9 +10,9 @@ from pcaquiz.collect.attempts import COUNT, IGNORE, OWNER, Page
 from pcaquiz.collect.boxes import Box, boxes_of, is_in_boxes, typed_in
 from pcaquiz.collect.inbox import Notice
 from pcaquiz.collect.results import Report, Result
-from pcaquiz.marking.marks import Mark, rounded
+from pcaquiz.marking.marks import Mark
 from pcaquiz.parts import PARTS
-from pcaquiz.quiz.key import part_title
+from pcaquiz.quiz.key import part_title, rounded
 from pcaquiz.reading.answer import as_typed, read_answer
 from pcaquiz.reading.grammar import Unreadable
 

@@ -3,15 +3,17 @@
 from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from pcaquiz.collect.results import Result
 from pcaquiz.marking.feedback import show
-from pcaquiz.marking.marks import Mark, flipped_vectors, rounded
-from pcaquiz.quiz.key import Key, part_label, part_title
+from pcaquiz.marking.marks import Mark, flipped_vectors
+from pcaquiz.quiz.exercise import Exercise
+from pcaquiz.quiz.key import Key, Problem, part_label, part_title, rounded
 from pcaquiz.reading.answer import Typed, as_typed, is_blank
 from pcaquiz.render.blocks import Block, Document, Grid, Heading, Paragraph
 from pcaquiz.render.headers import headed
@@ -49,6 +51,13 @@ class Loss(Paragraph):
     kind: str = "loss"
 
 
+@lru_cache(maxsize=16)
+def _view(problem_and_exercise: bytes, words: Words, flipped: tuple[int, ...]) -> View:
+    """Where a class has one problem, it is worked out once for each choice of signs. JSON makes it hashable."""
+    problem, exercise = msgspec.json.decode(problem_and_exercise, type=tuple[Problem, Exercise])
+    return View(problem, exercise, words, flipped=flipped)
+
+
 def feedback_page(key: Key, result: Result) -> Document:
     words = key.words
     total = _out_of(words, result.points, result.max_points)
@@ -56,7 +65,8 @@ def feedback_page(key: Key, result: Result) -> Document:
     automatic = result.automatic_points if result.automatic_points != result.points else None
     document.blocks += [*_from_the_teacher(words, automatic, result.comment), *_losses(words, result)]
     for index, (problem, marks) in enumerate(zip(result.sheet.problems, result.marks, strict=True)):
-        view = View(problem, key.exercise_of(problem), words, flipped=flipped_vectors(problem, marks))
+        flipped = tuple(flipped_vectors(problem, marks))
+        view = _view(msgspec.json.encode((problem, key.exercise_of(problem))), words, flipped)
         earned = _out_of(words, sum(mark.points for mark in marks.values()), sum(problem.parts.values()))
         document.blocks += [problem_heading(view, index, earned), *given_blocks(view)]
         document.blocks += worked_blocks(view, partial(_marked_part, result, view, index))

@@ -1,8 +1,7 @@
 """marks.csv: a row for each student, and a column for each part."""
 
 from pcaquiz.collect.results import Report
-from pcaquiz.marking.marks import rounded
-from pcaquiz.quiz.key import asked_parts, column_name
+from pcaquiz.quiz.key import asked_parts, column_name, rounded
 from pcaquiz.tables import csv_bytes
 
 

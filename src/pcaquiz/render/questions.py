@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from pcaquiz.marking.marks import rounded
 from pcaquiz.parts import PARTS, Shape, needs_notation
 from pcaquiz.pca.given import Number
 from pcaquiz.pca.short_forms import printed_rows
-from pcaquiz.quiz.key import part_letter
+from pcaquiz.quiz.key import part_letter, rounded
 from pcaquiz.render.blocks import Block, Box, Figure, Formula, Grid, Heading, Paragraph, Table
 from pcaquiz.render.figures import scatter
 from pcaquiz.render.meaning import statements

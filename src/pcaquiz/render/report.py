@@ -10,8 +10,8 @@ from pcaquiz.collect.adjustments import COLUMNS
 from pcaquiz.collect.lookalikes import lookalikes
 from pcaquiz.collect.record import digest
 from pcaquiz.collect.results import Report
-from pcaquiz.marking.marks import Mark, rounded
-from pcaquiz.quiz.key import part_label, part_title
+from pcaquiz.marking.marks import Mark
+from pcaquiz.quiz.key import part_label, part_title, rounded
 from pcaquiz.render.blocks import Block, Document, Figure, Heading, Table
 from pcaquiz.render.decisions import Decisions
 from pcaquiz.render.figures import histogram
