@@ -15,7 +15,7 @@ from pcaquiz.errors import QuizError
 from pcaquiz.files import one_line
 from pcaquiz.render import escapes, print_layout
 from pcaquiz.render.blocks import Document, Drawing, Figure, Text
-from pcaquiz.render.mathml import mathml
+from pcaquiz.render.mathml import displayed, mathml
 from pcaquiz.words import TEMPLATES, Words
 
 _TEX_SYNTAX: dict[str, Any] = {
@@ -92,7 +92,7 @@ _FORMATS = {
     "html": Format(
         plain=lambda text, _: escape(escapes.clean(text)),
         inline=mathml,
-        display=lambda tex: mathml(tex, "block"),
+        display=displayed,
         page="html/page.html",
     ),
     "lms": Format(

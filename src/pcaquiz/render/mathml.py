@@ -9,9 +9,16 @@ _SIGN = r"(?:(?<=[&\\=,] )|(?<=[(\n])|(?<=approx )|(?<=matrix\} ))-"
 # A negative factor in its brackets; or a number, root or fraction, with its sign where that cannot be a subtraction.
 # A bare index is no value.
 _VALUE = re.compile(rf"(?=[-(\d\\])((?<!left)\(-[\d.]+\)|(?:{_SIGN}|(?<![\w^.])(?<!mathbf\{{)){_UNSIGNED})")
+# At a wide space, and before a relation that follows a matrix.
+_BREAK = re.compile(r" (?:(?=\\qquad|\\quad \\Long)|(?<=matrix\} )(?==|\\approx))")
 # Values give way to the numbers from here on while their pattern is converted.
 _FIRST_HOLE = 7_000_000
 _HOLE = re.compile(r"<mn>(7\d{6})</mn>")
+
+
+def displayed(tex: str) -> str:
+    """In pieces that a narrow screen can wrap, since browsers break no line inside a formula."""
+    return "".join([mathml(piece, "block") for piece in _BREAK.split(tex)])
 
 
 @lru_cache(maxsize=4096)
