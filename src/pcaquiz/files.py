@@ -8,8 +8,13 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from pcaquiz.errors import Fault, QuizError
+
+T = TypeVar("T")
 
 MAX_BYTES = 200_000_000
 _LOCK_SECONDS = 600
@@ -26,6 +31,21 @@ def read_bytes(path: Path) -> bytes:
     except OSError as error:
         raise Fault("file.cannot-open", cause=error.strerror) from None
     raise Fault("file.too-large")
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+def stored_json(data: bytes, kind: type[T], newest: int, what: str, if_damaged: str) -> T:
+    """A file of ours that states its format, of which this release reads up to `newest`."""
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    try:
+        if (version := msgspec.json.decode(data, type=_Version).format) > newest:
+            raise QuizError(f"the {what} has format {version}, newer than this pcaquiz reads; upgrade pcaquiz")
+        return msgspec.json.decode(data, type=kind)
+    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+        raise QuizError(if_damaged.format(error)) from None
 
 
 def encoding_of(data: bytes, threshold: float = 99) -> str:
@@ -55,6 +75,13 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
     if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
         raise Fault("file.too-large")
     return archive
+
+
+def zip_member(name: str) -> zipfile.ZipInfo:
+    """With no date, so that the same content gives the same zip."""
+    member = zipfile.ZipInfo(name)
+    member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+    return member
 
 
 @contextmanager

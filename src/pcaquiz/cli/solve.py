@@ -19,7 +19,7 @@ def solve(
     observations: Annotated[str | None, Option(metavar="ROWS", help='Rows to score, such as "4 6; 1 5".')] = None,
     divisor: Annotated[str, Option(metavar="n|n-1", help="The covariance's divisor, with --data.")] = "n",
     standardize: Annotated[bool, Option("--standardize", help="Analyse the correlation matrix.")] = False,
-    parts: Annotated[str, Option(metavar="P,P", help="The parts to work, such as eigenvalues,P,angle.")] = "",
+    parts: Annotated[str, Option(metavar="P,P", help="The parts to work, such as eigenvalues,P,scores.")] = "",
     lang: Annotated[str, LANG] = "en",
     format: Annotated[str | None, Option(metavar="F", help="text, md, tex, html or pdf. [default: text]")] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write to a file, whose suffix sets the format.")] = None,

@@ -9,12 +9,10 @@ import numpy as np
 from pcaquiz.collect.boxes import Box, boxes_of, parts_of, typed_in, with_entries
 from pcaquiz.collect.record import Answers
 from pcaquiz.collect.results import Doubt
-from pcaquiz.marking.marks import Mark, mark_sheet
+from pcaquiz.marking.marks import Mark, Marks, mark_sheet
 from pcaquiz.parts import PARTS, in_working_order
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.reading.grammar import Unreadable
-
-Marks = list[dict[str, Mark]]
 
 
 def settle_readings(

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from pcaquiz.collect.inbox import ScannedPage
-from pcaquiz.errors import QuizError
+from pcaquiz.files import about, stored_json
 from pcaquiz.quiz.key import Key
 from pcaquiz.quiz.people import Person
 from pcaquiz.reading.grammar import Unreadable
@@ -157,23 +157,15 @@ def record_bytes(record: Record) -> bytes:
     return b"\n".join([head, b",\n".join(map(line, record.submissions)), b"]}\n"])
 
 
-class _Version(Struct):
-    format: int
-
-
 class _Head(Struct):
     options: Options
 
 
 def _decoded(path: Path, kind: type[_Part]) -> _Part:
-    # It is our own file, and a class's scans may take it past the limit for others.
-    data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-    try:
-        if (version := msgspec.json.decode(data, type=_Version).format) > FORMAT:
-            raise QuizError(f"{path}: the record has format {version}, newer than this pcaquiz reads; upgrade pcaquiz")
-        return msgspec.json.decode(data, type=kind)
-    except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-        raise QuizError(f"{path}: a damaged record ({error}); restore it, or start again with --fresh") from None
+    if_damaged = "a damaged record ({}); restore it, or start again with --fresh"
+    with about(path):
+        # It is our own file, and a class's scans may take it past the limit for others.
+        return stored_json(path.read_bytes(), kind, FORMAT, "record", if_damaged)
 
 
 def load_record(folder: Path) -> Record | None:

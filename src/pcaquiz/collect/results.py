@@ -9,7 +9,7 @@ from pcaquiz.collect.attempts import Attempt
 from pcaquiz.collect.boxes import Box
 from pcaquiz.collect.inbox import Adjustment, Inbox, Notice
 from pcaquiz.collect.record import Rule
-from pcaquiz.marking.marks import Mark
+from pcaquiz.marking.marks import Mark, Marks
 from pcaquiz.quiz.key import Key, Sheet, rounded
 from pcaquiz.quiz.people import Person
 
@@ -32,7 +32,7 @@ class Result:
     name: str
     ids: dict[str, str]
     answers: list[dict[str, Any]]
-    marks: list[dict[str, Mark]]
+    marks: Marks
     points: float
     # As it came in.
     attempt: Attempt
@@ -43,7 +43,7 @@ class Result:
     # Whether it counts or may yet count.
     is_open: bool = False
     # The marks and their sum before any adjustment, or None where the teacher changed nothing.
-    automatic: list[dict[str, Mark]] | None = None
+    automatic: Marks | None = None
     automatic_points: float | None = None
     # Whether the teacher has set the total.
     is_set: bool = False

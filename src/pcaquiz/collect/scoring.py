@@ -10,14 +10,13 @@ from pcaquiz.collect.inbox import Adjustment
 from pcaquiz.collect.readings import settle_readings
 from pcaquiz.collect.results import Result
 from pcaquiz.errors import Fault
-from pcaquiz.marking.marks import Mark, mark_sheet
+from pcaquiz.marking.marks import Mark, Marks, mark_sheet
 from pcaquiz.quiz.key import Key, rounded
 from pcaquiz.reading.answer import is_blank
 from pcaquiz.reading.grammar import Unreadable
 from pcaquiz.tables import plain
 
 Faults = list[tuple[Adjustment, Fault]]
-Marks = list[dict[str, Mark]]
 # As an answer, this empties a box, which an empty cell cannot say.
 BLANK = "blank"
 

@@ -58,9 +58,8 @@ def _keys_near(paths: list[Path], recorded: Path | None) -> list[Path]:
         with suppress(QuizError):
             found.setdefault(read_bytes(file), file)
     # Other programs name their files so too.
-    return [file for data, file in found.items() if b'"sheets"' in data or b'"format"' in data] or list(found.values())[
-        :1
-    ]
+    ours = [file for data, file in found.items() if b'"sheets"' in data or b'"format"' in data]
+    return ours or list(found.values())[:1]
 
 
 def _is_among(key: Path, paths: list[Path]) -> bool:

@@ -17,6 +17,7 @@ from pcaquiz.progress import Progress
 from pcaquiz.quiz.handouts import assignment_zip, mail_merge
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.quiz.people import Person
+from pcaquiz.render.blocks import Document
 from pcaquiz.render.formats import PAGE_FORMATS, Renderer
 from pcaquiz.render.marking_key import marking_key, sheet_lines
 from pcaquiz.render.solutions import model_answers, solution
@@ -72,18 +73,19 @@ def _stem(sheet: Sheet) -> str:
 def _pages(folder: Folder, key: Key, renderer: Renderer, formats: list[str]) -> Add:
     """The formats with a file for each student, which share their documents."""
 
+    def write(kind: str, document: Document, stem: str, blank: object) -> None:
+        for format in formats:
+            for name, text in renderer.files(format, document, stem, blank=blank).items():
+                folder.write(f"{kind}/{name}", text)
+
     def add(sheet: Sheet, views: list[View]) -> None:
         stem, blank = _stem(sheet), blank_answers(sheet)
         # Someone may have typed into the blank file, so it is never replaced.
         if not (folder.path / f"worksheets/{stem}.json").exists():
             folder.write(f"worksheets/{stem}.json", _json(blank) + "\n")
-        for kind, build, answers in (
-            (("worksheets", worksheet, blank), ("solutions", solution, None)) if formats else ()
-        ):
-            document = build(key, sheet, views)
-            for format in formats:
-                for name, text in renderer.files(format, document, stem, blank=answers).items():
-                    folder.write(f"{kind}/{name}", text)
+        if formats:
+            write("worksheets", worksheet(key, sheet, views), stem, blank)
+            write("solutions", solution(key, sheet, views), stem, None)
 
     return add
 

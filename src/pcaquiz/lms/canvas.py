@@ -11,6 +11,7 @@ from typing import IO
 from markupsafe import Markup, escape
 
 from pcaquiz.errors import QuizError
+from pcaquiz.files import zip_member
 from pcaquiz.lms.export import (
     Add,
     Field,
@@ -35,16 +36,15 @@ _MOST_STEPS = 200
 
 @contextmanager
 def package(file: IO[bytes], key: Key, renderer: Renderer) -> Iterator[Add]:
-    quiz = {
-        "quiz": _ident("quiz", key.sheets[0]),
-        "title": quiz_title(key),
-        "points": key.sheets[0].max_points,
-    }
+    name = _ident("quiz", key.sheets[0])
+    quiz = {"quiz": name, "title": quiz_title(key), "points": key.sheets[0].max_points}
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(_member("imsmanifest.xml"), renderer.render("lms/canvas-manifest.xml", **quiz))
-        archive.writestr(_member(f"{quiz['quiz']}/assessment_meta.xml"), renderer.render("lms/canvas-meta.xml", **quiz))
+        archive.writestr(zip_member("imsmanifest.xml"), renderer.render("lms/canvas-manifest.xml", **quiz))
+        archive.writestr(
+            zip_member(f"{name}/assessment_meta.xml"), renderer.render("lms/canvas-meta.xml", **quiz)
+        )
         with (
-            archive.open(_member(f"{quiz['quiz']}/{quiz['quiz']}.xml"), "w") as items,
+            archive.open(zip_member(f"{name}/{name}.xml"), "w") as items,
             around_questions(items, renderer, "lms/canvas.xml", **quiz),
         ):
 
@@ -52,13 +52,6 @@ def package(file: IO[bytes], key: Key, renderer: Renderer) -> Iterator[Add]:
                 items.write(_item(renderer, key, sheet, views).encode())
 
             yield add
-
-
-def _member(name: str) -> zipfile.ZipInfo:
-    """With no date, so that the same quiz gives the same file."""
-    member = zipfile.ZipInfo(name)
-    member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
-    return member
 
 
 def _ident(kind: str, sheet: Sheet) -> str:

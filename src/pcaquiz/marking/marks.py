@@ -40,6 +40,10 @@ class Mark:
         return self.status in ("correct", "follow_through")
 
 
+# A sheet's marks, by problem and part.
+Marks = list[dict[str, Mark]]
+
+
 def mark_problem(
     problem: Problem, exercise: Exercise, answers: Answers, words: Words, others: object = ()
 ) -> dict[str, Mark]:
@@ -57,7 +61,7 @@ def mark_problem(
     return {name: _mark(marked[name], points, words, matrix) for name, points in problem.parts.items()}
 
 
-def mark_sheet(key: Key, sheet: Sheet, answers: Sequence[Answers]) -> list[dict[str, Mark]]:
+def mark_sheet(key: Key, sheet: Sheet, answers: Sequence[Answers]) -> Marks:
     padded = [*answers, *[{}] * len(sheet.problems)]
     return [
         mark_problem(problem, key.exercise_of(problem), typed, key.words, padded)

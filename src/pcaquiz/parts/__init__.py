@@ -7,33 +7,9 @@ from pcaquiz.parts.base import Part, Shape
 
 __all__ = ["PARTS", "Part", "Shape", "in_working_order", "needs_notation"]
 
-# In the order of the work: each part uses only those above it.
-_ORDER = (
-    moments.Mean(),
-    moments.Covariance(),
-    moments.Correlation(),
-    moments.VarianceAlong(),
-    moments.ErrorMatrix(),
-    spectrum.Characteristic(),
-    spectrum.Eigenvalues(),
-    basis.Eigenvectors(),
-    basis.ChangeOfBasis(),
-    basis.Angle(),
-    scores.Scores(),
-    scores.ScoreCovariance(),
-    scores.StandardizedScores(),
-    loadings.Loadings(),
-    loadings.VariableCorrelations(),
-    loadings.FromScores(),
-    loadings.FromFactors(),
-    shares.Explained(),
-    shares.Cumulative(),
-    projection.Reconstruction(),
-    projection.ReconstructionError(),
-    meaning.ComponentsToKeep(),
-    meaning.StrongestVariable(),
-    meaning.Interpretation(),
-)
+# In the order of the work: each part uses only those before it.
+_FAMILIES = (moments, spectrum, basis, scores, loadings, shares, projection, meaning)
+_ORDER: list[Part] = [part for module in _FAMILIES for part in module.FAMILY]
 PARTS = {part.name: part for part in _ORDER}
 
 

@@ -172,3 +172,6 @@ class Angle(Part):
 
     def refusal(self, w: Numeric, asked: Collection[Part]) -> str | None:
         return undetermined(w, 1, asked)
+
+
+FAMILY = (Eigenvectors(), ChangeOfBasis(), Angle())

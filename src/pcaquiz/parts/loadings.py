@@ -119,3 +119,6 @@ class FromFactors(Part):
 
     def implied_basis(self, w: Numeric, values: Array) -> Array:
         return np.outer(values - w.origin, w.given.u)
+
+
+FAMILY = (Loadings(), VariableCorrelations(), FromScores(), FromFactors())

@@ -109,3 +109,6 @@ class Interpretation(_Choice):
     def refusal(self, w: Numeric, asked: Collection[Part]) -> str | None:
         slight = "has no statement that fits, since a variable has almost no weight in the first component; drop it"
         return _no_first_component(w) or (slight if self.margin(w) < 0 else None)
+
+
+FAMILY = (ComponentsToKeep(), StrongestVariable(), Interpretation())

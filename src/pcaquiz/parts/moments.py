@@ -132,3 +132,6 @@ class ErrorMatrix(Part):
 
     def formula(self, w: Numeric) -> Array:
         return w.given.m * (float(w.sigma.trace()) * np.eye(w.given.size) - w.sigma)
+
+
+FAMILY = (Mean(), Covariance(), Correlation(), VarianceAlong(), ErrorMatrix())

@@ -67,3 +67,6 @@ class ReconstructionError(_Projection):
         # d(r²) = 2r·dr for each residual, which moves as a rounded score does; and each square is rounded.
         residuals = abs(w.reconstruction[0] - w.origin - w.centred)
         return float((2 * residuals * (score_gain(w) + 1)).sum() + residuals.size)
+
+
+FAMILY = (Reconstruction(), ReconstructionError())

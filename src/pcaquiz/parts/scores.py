@@ -123,3 +123,6 @@ class StandardizedScores(_OfObservations):
 
     def refusal(self, w: Numeric, asked: Collection[Part]) -> str | None:
         return None if w.eigenvalues.all() else "divides by an eigenvalue that is zero; drop it"
+
+
+FAMILY = (Scores(), ScoreCovariance(), StandardizedScores())

@@ -54,3 +54,6 @@ class Cumulative(_Share):
     def routes(self, w: Numeric) -> Iterator[Array]:
         yield w.eigenvalues.cumsum() / w.eigenvalues.sum()
         yield w.eigenvalues.cumsum() / w.sigma.trace()
+
+
+FAMILY = (Explained(), Cumulative())

@@ -103,3 +103,6 @@ class Eigenvalues(_OfEigenvalues):
             return Check("trace", {"sum": values.sum(), "trace": sigma.trace()})
         determinant = np.prod(roots - values[k])
         return Check("root", {"value": values[k], "det": determinant}) if abs(determinant) > 1e-9 else None
+
+
+FAMILY = (Characteristic(), Eigenvalues())

@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterable
 
+from pcaquiz.files import zip_member
 from pcaquiz.quiz.people import Person, participant
 from pcaquiz.tables import csv_bytes
 
@@ -27,10 +28,7 @@ def assignment_zip(files: Iterable[tuple[Person, str, bytes]]) -> bytes | None:
                 # Moodle splits the folder's name at underscores, and reads only the number.
                 label = " ".join(re.sub(r"[^\w\s]", "", person.name).replace("_", " ").split())[:60] or "Participant"
                 number = person.ids["participant"].rpartition(" ")[2]
-                # A member with no date keeps the zip the same from run to run.
-                member = zipfile.ZipInfo(f"{label}_{number}_assignsubmission_file/{name}")
-                member.external_attr = 0o644 << 16
-                archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+                archive.writestr(zip_member(f"{label}_{number}_assignsubmission_file/{name}"), content)
         is_empty = not archive.namelist()
     return None if is_empty else out.getvalue()
 

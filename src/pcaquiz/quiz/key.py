@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, field
 
 from pcaquiz.errors import QuizError
-from pcaquiz.files import MAX_BYTES, about, read_bytes, replacing
+from pcaquiz.files import MAX_BYTES, about, read_bytes, replacing, stored_json
 from pcaquiz.parts.checks import check_asked
 from pcaquiz.pca.given import Given, check_given
 from pcaquiz.quiz.exercise import Exercise, Points, check_exercise
@@ -95,20 +95,9 @@ def part_title(sheet: Sheet, index: int, name: str, words: Words) -> str:
     return f"{part_label(sheet, index, name)} {words(f'part.{name}')}"
 
 
-class _Version(Struct):
-    format: int
-
-
 def load_key(path: Path) -> Key:
     with about(path):
-        data = read_bytes(path).removeprefix(b"\xef\xbb\xbf")
-        try:
-            version = msgspec.json.decode(data, type=_Version).format
-            if version > FORMAT:
-                raise QuizError(f"the key has format {version}, newer than this pcaquiz reads; upgrade pcaquiz")
-            key = msgspec.json.decode(data, type=Key)
-        except (msgspec.MsgspecError, ValueError, RecursionError) as error:
-            raise QuizError(f"not a pcaquiz key, or a damaged one: {error}") from None
+        key = stored_json(read_bytes(path), Key, FORMAT, "key", "not a pcaquiz key, or a damaged one: {}")
         _check(key)
     key.wording = still_fitting(key.wording, key.lang)
     return key

@@ -184,7 +184,3 @@ class Renderer:
         names = {figure.drawing: f"{stem}-{number}.svg" for number, figure in enumerate(figures, 1)}
         page = self.page(format, [document], figure_files=names, **context)
         return {f"{stem}.{format}": page} | {name: self.svg(drawing) for drawing, name in names.items()}
-
-    def html(self, document: Document, blank: object = None) -> str:
-        """With `blank`, an empty answers file, the page can be filled in and saved."""
-        return self.page("html", [document], blank=blank)

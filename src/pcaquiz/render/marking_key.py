@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pcaquiz.pca.surds import Matrix, Value, Vector
 from pcaquiz.quiz.key import Key, Sheet, part_letter
 from pcaquiz.render.blocks import Block, Document, Heading, Paragraph
+from pcaquiz.render.headers import title_of
 from pcaquiz.render.numbers import ROUNDED, Numbers, settled
 from pcaquiz.render.questions import part_heading, problem_heading
 from pcaquiz.render.view import View, views_of
@@ -36,9 +37,8 @@ def _answers(view: View, number: str) -> Paragraph:
 
 def marking_key(key: Key) -> Document:
     """With no sheets yet."""
-    words = key.words
-    title = words("sheet.marking-key-of", title=key.title) if key.title else words("sheet.marking-key")
-    return Document(title, [], list(_opening(views_of(key, key.sheets[0]))), note=key.note)
+    opening = list(_opening(views_of(key, key.sheets[0])))
+    return Document(title_of(key, "marking-key"), [], opening, note=key.note)
 
 
 def sheet_lines(sheet: Sheet, views: list[View]) -> Iterator[Block]:

@@ -9,8 +9,8 @@ _SIGN = r"(?:(?<=[&\\=,] )|(?<=[(\n])|(?<=approx )|(?<=matrix\} ))-"
 # A negative factor in its brackets; or a number, root or fraction, with its sign where that cannot be a subtraction.
 # A bare index is no value.
 _VALUE = re.compile(rf"(?=[-(\d\\])((?<!left)\(-[\d.]+\)|(?:{_SIGN}|(?<![\w^.])(?<!mathbf\{{)){_UNSIGNED})")
-# At a wide space, and before a relation that follows a matrix.
-_BREAK = re.compile(r" (?:(?=\\qquad|\\quad \\Long)|(?<=matrix\} )(?==|\\approx))")
+# Before a wide space or a relation. A left side with fewer characters than this keeps what follows it.
+_BREAK, _SHORT = re.compile(r" (?=\\qquad|\\quad \\Long|= |\\approx)"), 24
 # Values give way to the numbers from here on while their pattern is converted.
 _FIRST_HOLE = 7_000_000
 _HOLE = re.compile(r"<mn>(7\d{6})</mn>")
@@ -18,7 +18,13 @@ _HOLE = re.compile(r"<mn>(7\d{6})</mn>")
 
 def displayed(tex: str) -> str:
     """In pieces that a narrow screen can wrap, since browsers break no line inside a formula."""
-    return "".join([mathml(piece, "block") for piece in _BREAK.split(tex)])
+    pieces: list[str] = []
+    for piece in _BREAK.split(tex):
+        if pieces and len(pieces[-1]) < _SHORT and not piece.startswith(r"\q"):
+            pieces[-1] += f" {piece}"
+        else:
+            pieces.append(piece)
+    return "".join([mathml(piece, "block") for piece in pieces])
 
 
 @lru_cache(maxsize=4096)
