@@ -29,8 +29,8 @@ def codes():
 def is_killed_at(step, job):
     """Run the job in a child that dies just before its so-manyth file takes its place."""
     if (child := os.fork()) == 0:
-        steps, replace = count(1), Path.replace
-        Path.replace = lambda *paths: os.kill(os.getpid(), signal.SIGKILL) if next(steps) == step else replace(*paths)
+        steps, replace = count(1), os.replace
+        os.replace = lambda *paths: os.kill(os.getpid(), signal.SIGKILL) if next(steps) == step else replace(*paths)
         try:
             job()
         finally:

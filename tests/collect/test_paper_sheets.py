@@ -50,7 +50,7 @@ def scan(monkeypatch):
 
 def doubts(report):
     (result,) = report.results
-    return {box.label(result.sheet): (reading, expected) for box, reading, expected in result.doubts}
+    return {box.label(result.sheet): (reading, expected) for box, reading, expected, _ in result.to_check}
 
 
 def test_right_and_empty_boxes_settle_alone_in_any_order_of_pages(scan):
@@ -74,10 +74,17 @@ def test_a_doubted_box_waits_even_if_it_is_right_or_empty(scan):
 
 def test_nothing_settles_by_following_a_box_that_waits(scan):
     report = scan(1, 2, eigenvalues=["50", "30"], explained=["0.625", "0.375"])
-    assert list(doubts(report)) == ["1a[2]", "1d[1]", "1d[2]"]
+    assert (list(doubts(report)), marks()) == (["1a[2]"], {})
     adjust(["1", "1a[2]", "30"])
     assert not regrade().needs_teacher
     assert marks() == {1: 7}
+
+
+@pytest.mark.parametrize("decision", [["1a[2]", "25"], ["1a", "", "1"]])
+def test_boxes_that_followed_a_reading_come_up_if_it_is_not_confirmed(scan, decision):
+    scan(1, 2, eigenvalues=["50", "30"], explained=["0.625", "0.375"])
+    adjust(["1", *decision])
+    assert (list(doubts(regrade())), marks()) == (["1d[1]", "1d[2]"], {})
 
 
 def test_a_lost_minus_takes_no_mark_through_its_neighbour(scan):
@@ -96,7 +103,7 @@ def test_a_vector_misread_throughout_is_expected_in_the_students_sign(scan):
 
 
 def test_a_missing_page_waits_and_may_come_in_a_later_scan_of_the_same_name(scan):
-    assert "page 2" in scan(1).waiting[0].waits
+    assert "page 2 of the sheet" in scan(1).waiting[0].waits
     assert not scan(2).needs_teacher
     assert marks() == {1: 8}
 
@@ -152,3 +159,19 @@ def test_no_misreading_takes_a_mark_once_the_teacher_has_retyped_what_waits(exer
                 break
             retyped |= {doubt.box for doubt in waiting}
         assert total(marks) >= total(mark_sheet(key, sheet, with_entries(sheet, [], written)))
+
+
+@pytest.mark.parametrize("exercise", ["cov-2x2", "cov-3x3", "basis-3x3"])
+@pytest.mark.parametrize("misread", [lambda _: "?", lambda text: text.replace(".", "")])
+def test_accepting_every_expected_value_gives_right_work_full_marks_in_one_round(exercise, misread):
+    key, rng = pcaquiz.make([exercise], students=12, seed=1, formats=["moodle"]).key, np.random.default_rng(0)
+    for sheet in key.sheets:
+        work = [student.answers(sheet.problems[0], rng, decimals=3)]
+        # Whole parts go unread, as when a student writes their vectors as stacked fractions.
+        unread = [part for part in parts_of(sheet) if rng.random() < 0.5]
+        read = {box: f"{typed_in(work, box):.3f}" for part in parts_of(sheet) for box in boxes_of(sheet, part)}
+        read |= {box: misread(text) for box, text in read.items() if box.whole in unread}
+        answers = with_entries(sheet, [], read)
+        _, waiting = settle_readings(key, sheet, answers, mark_sheet(key, sheet, answers), set(), set())
+        (marked,) = mark_sheet(key, sheet, with_entries(sheet, answers, {d.box: d.expected for d in waiting}))
+        assert [name for name, mark in marked.items() if not mark.is_full] == []

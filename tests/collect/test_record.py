@@ -254,3 +254,28 @@ def test_what_was_typed_is_kept_exactly(codes):
     assert regrade("a.json").as_json() == first.as_json()
     regrade(hand_in("b.json", 2, {"eigenvalues": ["10", "\ud800"]}))
     assert len(regrade("b.json").results) == 2
+
+
+def test_a_student_may_be_named_by_their_name_on_the_roster():
+    make_class()
+    regrade(hand_in("1.json", 1, HALF))
+    assert not regrade(adjust(["student 1", "total", "", "+1"], name="given.csv")).needs_teacher
+    assert marks() == {1: 3}
+
+
+@pytest.mark.parametrize(("decision", "expected"), [(["2", "owner"], {2: 2}), (["00020", "count"], {20: 2})])
+def test_a_spare_sheet_with_an_id_that_is_not_on_the_roster_waits(decision, expected):
+    make_class()
+    spare = pcaquiz.make(students=4).key.sheets[-1].sheet
+    (result,) = regrade(hand_in("spare.json", 20, HALF, sheet=spare)).waiting
+    assert marks() == {}
+    adjust([decision[0], result.attempt.id, decision[1]])
+    assert not regrade().needs_teacher
+    assert marks() == expected
+
+
+def test_a_table_with_no_decisions_takes_the_folders_own_key():
+    make_class()
+    make_class(out="other", seed=2)
+    regrade(hand_in("1.json", 1, HALF), key="quiz")
+    assert not regrade(adjust(name="none.csv")).needs_teacher

@@ -65,3 +65,8 @@ def test_a_solution_ends_by_reading_its_result():
     (path,) = [path for path in pcaquiz.make().folder.glob("solutions/*.md") if path.stem != "marking-key"]
     last = path.read_text("utf-8").splitlines()[-1]
     assert all(said in last for said in ("44.4%", "77.8%", "“sun” moves against “rain” and “wind”", "closely is “sun”"))
+
+
+@pytest.mark.parametrize("typed", ["2", "(2)", "x2", "x_2", "x₂", "$x_{2}$", "２番", "2個"])
+def test_a_choice_as_students_type_it(typed):
+    assert mark(CONTRAST, strongest_variable=typed)["strongest_variable"].status == "correct"

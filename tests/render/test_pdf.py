@@ -78,3 +78,11 @@ def test_the_marking_key_has_thirty_sheets_in_their_order_within_six_pages(name,
     for text in (text_of("quiz/solutions/marking-key.pdf"), Path("quiz/solutions/marking-key.md").read_text("utf-8")):
         places = [text.index(sheet.sheet) for sheet in sheets]
         assert places == sorted(places)
+
+
+def test_every_printed_page_has_the_title_the_name_and_the_code(text_of):
+    (sheet,) = pcaquiz.make(roster=save_roster(1), title="Midterm", space=True, formats=["pdf"]).key.sheets
+    for path in Path("quiz").glob("*/00001_*.pdf"):
+        *pages, _ = text_of(path).split("\f")
+        assert len(pages) > 2
+        assert all(text in page for page in pages for text in ("Midterm", "Student 1", sheet.sheet))

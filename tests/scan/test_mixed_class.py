@@ -87,6 +87,7 @@ def test_every_mark_equals_that_of_the_same_answers_in_json(page, program):
     report = pcaquiz.grade("in", model=paper.MODEL)
     pcaquiz.publish(report)
     assert report.waiting and len(marks()) == 40 - len(report.waiting)
+    assert pcaquiz.grade("in/scans.pdf", out="results").reading.handwriting_model.samefile(paper.MODEL)
     for _ in range(3):
         if report.needs_teacher:
             report = pcaquiz.grade(settle_boxes(page, written), out="results")

@@ -293,6 +293,8 @@ def test_boxes_are_found_on_a_worksheet_that_the_teacher_compiled(program):
     source = next(Path("quiz/worksheets").glob("*.tex"))
     subprocess.run([program("pdflatex"), "-interaction=batchmode", source], check=True, capture_output=True)
     assert_boxes_keep_their_names(key, f"{source.stem}.pdf")
+    # Printers leave out the last few millimetres.
+    assert paper.pages_of(f"{source.stem}.pdf")[0][-round(5 * paper.MM) :].min() == 255
 
 
 def test_the_id_on_a_sheet_with_no_name_is_only_a_suggestion(program):

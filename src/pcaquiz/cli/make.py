@@ -16,7 +16,7 @@ def make(
         list[str] | None,
         Argument(metavar="[EXERCISE]...", help="Bundled names or TOML files. [default: cov-2x2 cov-3x3]"),
     ] = None,
-    students: Annotated[int | None, Option(metavar="N", help="Make this many sheets with no names on.")] = None,
+    students: Annotated[int | None, Option(metavar="N", help="Add sheets with no names, up to this many.")] = None,
     roster: Annotated[Path | None, Option(metavar="FILE", help="A CSV or XLSX file of ids and names.")] = None,
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="The roster's encoding, such as gbk, big5, euc-kr or cp1251.")

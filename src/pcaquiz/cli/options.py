@@ -10,9 +10,7 @@ from typer import Option
 
 LANG = Option(metavar="en|ja", help="The language of all that students read.")
 Level = Annotated[str | None, Option(metavar="easy|standard|hard", help="How large the numbers are.")]
-Seed = Annotated[
-    int | None, Option(metavar="N", help="The same seed and roster give the same problems. [default: random]")
-]
+Seed = Annotated[int | None, Option(metavar="N", help="Repeats the same random choices. [default: random]")]
 Templates = Annotated[Path | None, Option(metavar="DIR", help="Your own templates, used before the bundled ones.")]
 _SHOWN_PROGRESS = 100
 

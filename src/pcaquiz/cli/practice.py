@@ -53,8 +53,7 @@ def _work_part(view: View, part: str, answers: dict[str, Typed], shown: set[str]
             return points
         answers[part] = text
         mark = mark_problem(view.problem, view.exercise, answers, words)[part]
-        verdict = words("sheet.verdict", status=words(f"status.{mark.status}"), feedback=mark.feedback)
-        typer.secho(verdict.strip(), fg="green" if mark.is_full else "yellow")
+        typer.secho(mark.verdict(words), fg="green" if mark.is_full else "yellow")
         points = mark.points
         if mark.is_full:
             # A step that only followed from a mistake is still to be shown.

@@ -65,4 +65,4 @@ def show_report(report: Report, with_feedback: bool) -> None:
             typer.secho(f"\n{title}:", fg="yellow", bold=True)
             typer.echo("\n".join(wrapped(one_line(item)) for item in items))
     waiting = f", {len(report.waiting):,} waiting" if report.waiting else ""
-    print(f"\n{len(report.results) - len(report.waiting):,} marked{waiting}, {len(report.rejected):,} rejected.")
+    print(f"\n{len(report.counted):,} marked{waiting}, {len(report.rejected):,} rejected.")

@@ -35,7 +35,7 @@ class Addressees:
         return True
 
     def identity(self, student: str) -> str:
-        sheets = self.owners.directory.matches(student) if student else []
+        sheets = self.owners.directory.called(student) if student else []
         seen = self.seen.get(loose(student), set()) if student else set()
         if not sheets and not seen and (sheet := self.owners.sheet_coded(student)):
             sheets = [sheet]

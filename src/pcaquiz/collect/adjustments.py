@@ -119,7 +119,7 @@ def merged(held: list[Adjustment], new: list[Adjustment], key: Key) -> tuple[lis
     def subject(row: Adjustment) -> tuple[str, str]:
         if is_ruling(row):
             return "", row.part.lower()
-        sheets = directory.matches(row.student)
+        sheets = directory.called(row.student)
         return sheets[0].sheet.lower() if len(sheets) == 1 else loose(row.student), plain(row.part)
 
     def points_slot(row: Adjustment) -> object:

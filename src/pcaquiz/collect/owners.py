@@ -67,7 +67,7 @@ class Owners:
 
     def given_to(self, entry: Entry, student: str) -> Owner:
         """The owner that the teacher has named, by an id or by the code of their sheet."""
-        matches = self.directory.matches(student)
+        matches = self.directory.called(student)
         if len(matches) > 1:
             raise Fault("reject.two-students", ids=student, students=", ".join(str(s.student) for s in matches))
         own = matches[0] if matches else self.sheet_coded(student)

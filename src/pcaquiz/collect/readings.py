@@ -1,7 +1,6 @@
 """A machine's reading of paper may give marks, but never takes them."""
 
 import math
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from pcaquiz.collect.boxes import Box, boxes_of, parts_of, typed_in, with_entries
 from pcaquiz.collect.record import Answers
 from pcaquiz.collect.results import Doubt
-from pcaquiz.marking.marks import Mark, Marks, mark_sheet
+from pcaquiz.marking.marks import Mark, Marks, mark_problem, mark_sheet
 from pcaquiz.parts import PARTS, in_working_order
 from pcaquiz.quiz.key import Key, Sheet
 from pcaquiz.reading.grammar import Unreadable
@@ -20,21 +19,26 @@ def settle_readings(
 ) -> tuple[Marks, list[Doubt]]:
     """The marks with no box counted that waits for the teacher, and those boxes. `marks` trusts every reading."""
     doubts: list[Doubt] = []
-    unsure_of_sign = _unsure_of_sign(sheet, marks)
+    trusting, unsure_of_sign = marks, _unsure_of_sign(sheet, marks)
+    # The answers as they would stand if the teacher accepted each expected value, so that those agree with each other.
+    accepted = answers
     for index, problem in enumerate(sheet.problems):
         tolerance = key.exercise_of(problem).marking.tolerance
         for part in (Box(index, part.name) for part in in_working_order(problem.parts)):
-            mark, waiting = marks[index][part.part], []
-            expected = _in_their_signs(sheet, part, mark)
+            readings, follows = {}, {}
             for at, box in enumerate(boxes_of(sheet, part) if part not in decided else ()):
                 if box in decided or (reading := typed_in(answers, box)) is None:
                     continue
-                if box.name in doubted or (reading and (box in unsure_of_sign or not _earns(mark, at))):
-                    waiting.append(Doubt(box, str(reading), _written(expected[at], tolerance)))
-            if waiting:
-                doubts += waiting
+                is_unsure = box.name in doubted or bool(reading and box in unsure_of_sign)
+                if is_unsure or (reading and not _earns(marks[index][part.part], at)):
+                    readings[box], follows[box] = str(reading), not is_unsure and _earns(trusting[index][part.part], at)
+            if readings:
+                values = _expected(key, sheet, accepted, list(readings))
+                expected = {box: _written(value, tolerance) for box, value in values.items()}
+                doubts += [Doubt(box, readings[box], expected[box], follows[box]) for box in readings]
+                accepted = with_entries(sheet, accepted, expected)
                 # Later parts must not follow through from a box that waits.
-                answers = with_entries(sheet, answers, {doubt.box: Unreadable("cut") for doubt in waiting})
+                answers = with_entries(sheet, answers, dict.fromkeys(readings, Unreadable("cut")))
                 marks = mark_sheet(key, sheet, answers)
     marks = [dict(problem) for problem in marks]
     for index, name, _ in {doubt.box.whole for doubt in doubts}:
@@ -49,20 +53,32 @@ def _earns(mark: Mark, at: int) -> bool:
 
 
 def _component(box: Box) -> int | None:
-    part = PARTS[box.part]
-    axes = part.axes[::-1] if part.lists_vectors else part.axes
+    axes = PARTS[box.part].axes
     return box.at[axes.index("k")] if "k" in axes else None
 
 
-def _in_their_signs(sheet: Sheet, part: Box, mark: Mark) -> list[float]:
-    """The expected values. A vector that was misread throughout is turned the way that its readings point."""
-    if not PARTS[part.part].is_basis:
-        return list(mark.expected)
-    components = [_component(box) for box in boxes_of(sheet, part)]
-    agreement: dict[int | None, float] = defaultdict(float)
-    for component, value, expected, earns in zip(components, mark.values, mark.expected, mark.boxes, strict=True):
-        agreement[component] += math.inf if earns and abs(expected) > 0.01 else (value or 0) * expected
-    return [-x if agreement[component] < 0 else x for component, x in zip(components, mark.expected, strict=True)]
+def _expected(key: Key, sheet: Sheet, answers: Answers, waiting: list[Box]) -> dict[Box, float]:
+    """Values that would earn in some boxes of one part.
+
+    A vector takes the sign that most of the problem's other boxes earn with, or else the way that its readings point.
+    """
+    part, problem = waiting[0].whole, sheet.problems[waiting[0].problem]
+
+    def marked(entries: dict[Box, float]) -> dict[str, Mark]:
+        typed = with_entries(sheet, answers, entries)[part.problem]
+        return mark_problem(problem, key.exercise_of(problem), typed, key.words)
+
+    mark, boxes = marked({})[part.part], list(boxes_of(sheet, part))
+    nearest, read = dict(zip(boxes, mark.expected, strict=True)), dict(zip(boxes, mark.values, strict=True))
+    options = [{box: nearest[box] for box in waiting}]
+    for k in set(map(_component, waiting)) if PARTS[part.part].is_basis else ():
+        if all(box in waiting or abs(nearest[box]) < 0.01 for box in boxes if _component(box) == k):
+            options += [{box: -x if _component(box) == k else x for box, x in option.items()} for option in options]
+
+    def fit(option: dict[Box, float]) -> tuple[int, float]:
+        return sum(sum(m.boxes) for m in marked(option).values()), sum((read[b] or 0) * x for b, x in option.items())
+
+    return max(options, key=fit) if len(options) > 1 else options[0]
 
 
 def _unsure_of_sign(sheet: Sheet, marks: Marks) -> set[Box]:

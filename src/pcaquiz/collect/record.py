@@ -74,6 +74,7 @@ class Options(Struct, omit_defaults=True):
     item: str | None = None
     max_grade: Annotated[float, Meta(gt=0, le=1e100)] | None = None
     templates: str | None = None
+    model: str | None = None
 
 
 class Record(Struct, kw_only=True):
@@ -177,11 +178,12 @@ def load_record(folder: Path) -> Record | None:
     return record
 
 
-def recorded_key(folder: Path) -> Path | None:
-    """Where the key was when the folder was last graded."""
-    if not (folder / RECORD).exists():
-        return None
-    return from_folder(folder, _decoded(folder / RECORD, _Head).options.key or "key.json")
+def recorded_paths(folder: Path | None) -> tuple[Path | None, Path | None]:
+    """Where the key and any handwriting model were when the folder was last graded."""
+    if not (folder and (folder / RECORD).exists()):
+        return None, None
+    options = _decoded(folder / RECORD, _Head).options
+    return from_folder(folder, options.key or "key.json"), from_folder(folder, options.model) if options.model else None
 
 
 def to_folder(folder: Path, path: str | Path) -> str:

@@ -20,6 +20,8 @@ class Doubt(NamedTuple):
     box: Box
     reading: str
     expected: str
+    # Whether it will settle alone once the readings before it are confirmed.
+    follows: bool
 
 
 @dataclass
@@ -64,6 +66,12 @@ class Result:
     def who(self) -> str:
         return " ".join(filter(None, (self.student, self.name))) or self.sheet.sheet
 
+    @property
+    def to_check(self) -> list[Doubt]:
+        """The boxes to show the teacher. Those that only follow another are held back while that one waits."""
+        has_cause = {doubt.box.problem for doubt in self.doubts if not doubt.follows}
+        return [doubt for doubt in self.doubts if not (doubt.follows and doubt.box.problem in has_cause)]
+
     def parts(self) -> Iterable[tuple[int, str, Mark]]:
         return ((index, name, mark) for index, marks in enumerate(self.marks) for name, mark in marks.items())
 
@@ -80,6 +88,7 @@ class Reading:
     models: Inbox | None = None
     # The paths that do not exist. A record has no use for them.
     nowhere: list[Notice] = field(default_factory=list)
+    handwriting_model: Path | None = None
 
 
 class Change(NamedTuple):

@@ -182,6 +182,8 @@ class _Tally:
             return words("wait.many", count=len(own_files))
         if best.attempt.paper and best.student is None and not best.attempt.ruling:
             return "; ".join(filter(None, (words("wait.nameless"), self._lacks(best))))
+        if self._is_stranger(best.attempt):
+            return words("wait.stranger")
         if len({attempt.owner.sheet.sheet for attempt in attempts if attempt.paper}) > 1:
             return words("wait.two-sheets")
         if best.is_set:
@@ -190,6 +192,12 @@ class _Tally:
         if not self._lacks(best) and could_be_bettered and any(map(self._lacks, contenders)):
             return words("wait.other-attempt")
         return self._lacks(best)
+
+    def _is_stranger(self, attempt: Attempt) -> bool:
+        """Whether a spare sheet of a quiz with a roster bears an id that is not on it, and may be mistyped."""
+        roster, student = self.owners.directory.exact, attempt.owner.student
+        is_vouched_for = attempt.drawn or attempt.by_hand or attempt.ruling == COUNT
+        return bool(roster) and student is not None and student not in roster and not is_vouched_for
 
     def _lacks(self, result: Result) -> str:
         """Why the attempt's mark is incomplete, if it is."""
@@ -201,7 +209,7 @@ class _Tally:
         if paper and paper.missing and attempt.ruling != COUNT and unscanned_parts(result):
             return words("wait.missing-page", pages=", ".join(map(str, paper.missing)))
         if result.doubts:
-            return words("wait.boxes", count=len(result.doubts))
+            return words("wait.boxes", count=len(result.to_check))
         if lost_parts(result):
             return words("wait.lost")
         return ""

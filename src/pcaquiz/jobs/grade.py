@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import cast, get_args
 
 from pcaquiz.collect.inbox import Inbox
-from pcaquiz.collect.record import Rule, recorded_key
+from pcaquiz.collect.record import Rule, recorded_paths
 from pcaquiz.collect.results import Reading, Report
 from pcaquiz.errors import QuizError, unknown
 from pcaquiz.files import read_bytes
@@ -46,14 +46,15 @@ def read_class(
         raise unknown("attempt", str(attempt), get_args(Rule))
     if paths and not any(path.exists() for path in paths):
         raise QuizError(f"{', '.join(map(str, paths))}: no such file or folder")
-    recorded = recorded_key(folder) if folder else None
+    recorded, recorded_model = recorded_paths(folder)
+    model_path = Path(model) if model else recorded_model if recorded_model and recorded_model.exists() else None
     if not (paths or recorded):
         raise QuizError("name the answers to mark, or with --out a results folder to regrade")
 
     def read(key: Key) -> Inbox:
         inbox = Inbox(key)
         if paths:
-            read_files(paths, inbox, Path(model) if model else None)
+            read_files(paths, inbox, model_path)
         return inbox
 
     if key or (recorded and recorded.is_file() and not paths):
@@ -68,7 +69,8 @@ def read_class(
     absent = {str(path) for path in paths if not path.exists()}
     nowhere = [notice for notice in inbox.rejected if notice.source in absent]
     inbox.rejected = [notice for notice in inbox.rejected if notice.source not in absent]
-    return Reading(inbox, key_path, paths, cast(Rule | None, attempt), _models_apart(inbox, key_path), nowhere)
+    models = _models_apart(inbox, key_path)
+    return Reading(inbox, key_path, paths, cast(Rule | None, attempt), models, nowhere, model_path)
 
 
 def _models_apart(inbox: Inbox, key_path: Path) -> Inbox | None:

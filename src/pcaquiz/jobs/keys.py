@@ -37,7 +37,7 @@ def read_with_own_key(paths: list[Path], recorded: Path | None, read: Callable[[
         fits = {other: sum(code in codes.get(other, ()) for code in typed) for other in trusted}
         best = [other for other in trusted if fits[other] == max(fits.values()) > 0]
         is_only_quiz = all(codes.get(other, set()) & codes[path] for other in found) and len(trusted) == 1
-        if is_only_quiz or (path == recorded and inbox.adjustments and not (inbox.submissions or inbox.rejected)):
+        if is_only_quiz or (path == recorded and not (inbox.submissions or inbox.rejected)):
             return path, inbox
         if len(best) == 1:
             return best[0], inbox if best[0] == path else read(keys[best[0]])

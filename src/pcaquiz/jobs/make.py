@@ -92,6 +92,8 @@ def make(
         formats = list(dict.fromkeys((formats or PAGE_FORMATS) + made_before))
         folder.refuse_inputs(["key.json", ANSWER_TABLE, WORKSHEET_LIST])
         joining = newcomers(listed.people, key.sheets) if roster else [Person()] * ((students or 1) - len(key.sheets))
+        if students and students < len(key.sheets):
+            warnings.append(f"--students is the total, and the quiz has {len(key.sheets):,} sheets already.")
         if joining:
             warnings += _join(key, [name for name, _ in names], joining, progress)
         if joining or is_reworded:

@@ -62,6 +62,8 @@ def update(reading: Reading, path: Path, given: Options, fresh: bool, progress: 
         ledger.reword(options.templates)
         report = ledger.mark(progress)
         record.options.key = to_folder(path, reading.key_path)
+        if reading.handwriting_model:
+            record.options.model = to_folder(path, reading.handwriting_model)
         renderer = Renderer(report.key.words, Path(options.templates) if options.templates else None)
         pages = Pages(report, folder, renderer, options.templates)
         files, advice = _class_files(report, pages, options)

@@ -40,9 +40,7 @@ def package(file: IO[bytes], key: Key, renderer: Renderer) -> Iterator[Add]:
     quiz = {"quiz": name, "title": quiz_title(key), "points": key.sheets[0].max_points}
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zip_member("imsmanifest.xml"), renderer.render("lms/canvas-manifest.xml", **quiz))
-        archive.writestr(
-            zip_member(f"{name}/assessment_meta.xml"), renderer.render("lms/canvas-meta.xml", **quiz)
-        )
+        archive.writestr(zip_member(f"{name}/assessment_meta.xml"), renderer.render("lms/canvas-meta.xml", **quiz))
         with (
             archive.open(zip_member(f"{name}/{name}.xml"), "w") as items,
             around_questions(items, renderer, "lms/canvas.xml", **quiz),

@@ -26,7 +26,7 @@ def comment_of(result: Result, words: Words, is_html: bool, before: str = "") ->
         if result.is_set:
             lines += [f"{title}: {remark}"] if remark else []
         elif mark.status != "correct" or remark:
-            said = mark.feedback or words(f"status.{mark.status}")
+            said = mark.feedback if mark.feedback and not mark.is_full else words(f"status.{mark.status}")
             lines.append(f"{title} ({rounded(mark.points, 2)}/{mark.max_points}): {said} {remark}")
     lines = [one_line(line) for line in (*(lines or [words("lms.all-correct")]), result.comment) if line]
     openings = (re.escape(words(f"lms.{key}")) for key in ("all-correct", "marked-by-teacher"))

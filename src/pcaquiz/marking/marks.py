@@ -39,6 +39,12 @@ class Mark:
     def is_full(self) -> bool:
         return self.status in ("correct", "follow_through")
 
+    def verdict(self, words: Words) -> str:
+        """The status and the feedback, unless the feedback already says what the status would."""
+        if self.feedback and self.status in ("follow_through", "unreadable"):
+            return self.feedback
+        return words("sheet.verdict", status=words(f"status.{self.status}"), feedback=self.feedback).strip()
+
 
 # A sheet's marks, by problem and part.
 Marks = list[dict[str, Mark]]

@@ -159,6 +159,10 @@ class Directory:
     def named(self, name: str) -> list[Sheet]:
         return self.by_name.get(words, []) if (words := name_words(name)) else []
 
+    def called(self, text: str) -> list[Sheet]:
+        """By what a teacher may type for a student: an id, or else a name."""
+        return self.matches(text) or self.named(text)
+
     def find(self, person: Person, preferring: Sheet | None = None) -> Sheet | None:
         """The person's sheet, if they have one. `preferring` settles an id that fits two students."""
         found: dict[str, Sheet] = {}

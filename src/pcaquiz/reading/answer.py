@@ -27,6 +27,8 @@ _WHOLE = {
 }
 _SHORTHANDS = {"polynomial": shorthand.polynomial, "roots": shorthand.roots}
 _FROM_A_PROGRAM = re.compile(r"(?<![{\w])(array|matrix) *\(|\[,1\]|\[\[[^,]*\]\s+\[|^[ \t]*0 +1\b", re.IGNORECASE)
+# A choice by its variable, or with a word for what is counted.
+_CHOICE = re.compile(r"[xy]_?\{?(\d)\}?|(\d) ?(?:個|つ|番|components?|PCs?)")
 _LAID_OUT = re.compile(r"[\d.][ \t]+-?[\d.]+\s*\n|matrix\}")
 
 
@@ -156,6 +158,8 @@ class _Reader:
         if len(text) > MAX_CHARACTERS:
             raise Unreadable("length")
         text = without_prompts(text)
+        if self.part.is_choice and (choice := _CHOICE.fullmatch(respell(with_symbols(text, self.variables)))):
+            return float(choice[1] or choice[2])
         if self.variables:
             text = without_unit(text, _unit(tuple(self.variables), self.part.axes, None if shape else place))
             text = with_symbols(text, self.variables) if shape and "v" in self.part.axes else text

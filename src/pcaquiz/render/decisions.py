@@ -106,7 +106,7 @@ class Decisions:
 
     def _scanned(self, result: Result) -> Item:
         controls: list[Fields | Choice] = []
-        for box, reading, expected in result.doubts:
+        for box, reading, expected, _ in result.to_check:
             label = box.label(result.sheet)
             row, picture = (self._address(result), label, ""), _image(result.pictures.get(box.name))
             controls.append(Fields(row, ("answer",), label, "", picture, reading, expected))
@@ -126,6 +126,11 @@ class Decisions:
             controls.append(Choice([Option(self.words("report.without-pages"), [row])]))
         if len(results) > 1 or result.waits == self.words("wait.late"):
             controls.append(self._which_attempt(results))
+        if result.waits == self.words("wait.stranger"):
+            controls.append(Fields(("", attempt.id, OWNER), ("student",), text=self.words("report.whose")))
+            controls.append(
+                Choice([Option(self.words("report.new-student"), [(result.student or "", attempt.id, COUNT)])])
+            )
         if result.waits in (self.words("wait.two-folders"), self.words("wait.two-sheets")):
             for other in (other.attempt for other in results):
                 picture = _image(other.paper.pictures.get("student")) if other.paper else ""

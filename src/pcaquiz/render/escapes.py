@@ -69,8 +69,8 @@ def markdown(text: str) -> str:
 
 def lms_html(text: str) -> str:
     """HTML in which Cloze, STACK and MathJax find none of their own syntax."""
-    # Moodle's emoticon filter would show (h) as a heart.
-    html = re.sub(r"[{}\[\]@(]", lambda m: f"&#{ord(m[0])};", str(escape(clean(text))))
+    # Moodle's emoticon filter would show (h) as a heart. No emoticon has a bracket between a space and a number.
+    html = re.sub(r"[{}\[\]@]|(?<! )\(|\((?!-?\d)", lambda m: f"&#{ord(m[0])};", str(escape(clean(text))))
     return re.sub(r"[\\$]", r"<span>\g<0></span>", html)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from pcaquiz.collect.results import Result
 from pcaquiz.marking.feedback import show
-from pcaquiz.marking.marks import Mark, flipped_vectors
+from pcaquiz.marking.marks import flipped_vectors
 from pcaquiz.quiz.exercise import Exercise
 from pcaquiz.quiz.key import Key, Problem, part_label, part_title, rounded
 from pcaquiz.reading.answer import Typed, as_typed, is_blank
@@ -114,7 +114,7 @@ def _marked_part(result: Result, view: View, index: int, name: str) -> Iterator[
     yield FilledGrid(
         index, name, boxes.head, boxes.sides, boxes.rows, label=part_label(result.sheet, index, name), cells=cells
     )
-    yield Paragraph((_verdict(words, mark),), mark.status)
+    yield Paragraph((mark.verdict(words),), mark.status)
     before = result.automatic[index][name].points if result.automatic else mark.points
     yield from _from_the_teacher(
         words, before if before != mark.points else None, result.comments.get((index, name), "")
@@ -129,11 +129,3 @@ def _by_box(typed: Typed, count: int) -> list[str] | None:
         return None
     is_by_box = len(entries) == count and not any(isinstance(entry, list) for entry in entries)
     return [as_typed(entry)[:_LONGEST_SHOWN] for entry in entries] if is_by_box else None
-
-
-def _verdict(words: Words, mark: Mark) -> str:
-    """The feedback for full marks by follow-through already says what the status would."""
-    status = words(f"status.{mark.status}")
-    if mark.is_full and mark.feedback:
-        return mark.feedback
-    return words("sheet.verdict", status=status, feedback=mark.feedback)
