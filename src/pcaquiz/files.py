@@ -1,10 +1,12 @@
 """Reading and writing files within the limits, and naming them safely."""
 
 import io
+import lzma
 import os
 import re
 import unicodedata
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +19,7 @@ from pcaquiz.errors import Fault, QuizError
 T = TypeVar("T")
 
 MAX_BYTES = 200_000_000
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
 _LOCK_SECONDS = 600
 
 
@@ -70,7 +73,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 def open_zip(data: bytes) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    except ZIP_ERRORS:
         raise Fault("file.damaged-zip") from None
     if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
         raise Fault("file.too-large")

@@ -168,6 +168,8 @@ def _text(cell: "Cell | MergedCell", without_errors: bool) -> str:
         return str(getattr(value, "text", "="))  # An array formula.
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    if isinstance(value, int | float) and (cell.number_format or "").endswith("0%"):
+        return f"{100 * value:.14g}%"
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         value = int(value)
     if type(value) is int and re.fullmatch("0+", cell.number_format or ""):

@@ -3,6 +3,7 @@
 import datetime
 from pathlib import Path
 
+import openpyxl
 import pytest
 from classroom import GARBLED, HALF, QUARTER, RIGHT, adjust, contents, hand_in, make_class, marks, regrade
 from helpers import read_csv, save
@@ -160,3 +161,28 @@ def test_any_rows_give_marks_within_bounds_or_a_message(rows):
     else:
         assert all(0 <= result.points <= 4 and not result.waits for result in report.counted)
         assert len({result.student for result in report.counted}) == len(report.counted)
+
+
+@pytest.mark.parametrize(("heading", "points"), [("Mark", 3), ("Score (max 2)", 2)])
+def test_marks_under_another_heading_are_taken_or_refused(heading, points):
+    report = regrade(save("given.csv", f"student,name,part,{heading},comment\n00001,Student 1,1b,1,ok"))
+    assert marks()[1] == points
+    assert [heading in notice.reason for notice in report.rejected] == [True] * (points == 2)
+
+
+def test_a_cell_that_shows_a_percentage_is_no_points():
+    book = openpyxl.Workbook()
+    for row in (["student", "part", "points"], ["00001", "total", 0.8]):
+        book.active.append(row)
+    book.active["C2"].number_format = "0%"
+    book.save("given.xlsx")
+    assert "'80%' is not points" in regrade("given.xlsx").rejected[0].reason
+
+
+@pytest.mark.parametrize("maximum", ["1,000", "1,000.00"])
+def test_a_gradebooks_maximum_with_a_thousands_comma_must_be_given(maximum):
+    save("export.csv", f'Student,ID,SIS User ID,Section,Quiz (7)\nPoints Possible,,,,"{maximum}"\nA,5,00001,S,')
+    with pytest.raises(pcaquiz.QuizError, match="give it with --max-grade"):
+        regrade(gradebook="export.csv")
+    regrade(gradebook="export.csv", max_grade=1000)
+    assert read_csv("results/gradebook-export.csv")[-1][-1] == "500"

@@ -211,3 +211,24 @@ def test_a_stored_worksheet_keeps_its_marks():
     (marks,) = mark_sheet(key, key.sheets[0], submission.answers)
     assert (submission.code, submission.person.id) == ("Q62XYY7", "00429")
     assert [mark.points for mark in marks.values()] == [2, 2, 1, 2, 2]
+
+
+def test_two_sheets_in_one_file_are_rejected():
+    key, _ = made(["cov-2x2"], students=2)
+    with pytest.raises(Fault, match="more than one sheet"):
+        read(key, "".join(path.read_text("utf-8") for path in Path("quiz/worksheets").glob("*.md")))
+
+
+@pytest.mark.parametrize(
+    "note", ["# Problem 2 of the textbook helped", "# Problem 7", "# a" + "_" * 9990 + "b"], ids=range(3)
+)
+def test_a_heading_of_the_students_own_changes_nothing(note):
+    key, text = made(["cov-2x2", "cov-3x3"])
+    answers = right_answers(key.sheets[0])
+    assert read(key, filled(text, answers).replace("### (c)", f"{note}\n\n### (c)"))[0].answers == answers
+
+
+def test_a_cell_beyond_the_limit_is_unreadable():
+    key, text = made(["cov-2x2"])
+    submission, _ = read(key, re.sub(EMPTY_CELL, f"&#{'1' * 5000};", text, count=1))
+    assert mark_sheet(key, key.sheets[0], submission.answers)[0]["eigenvalues"].status == "unreadable"

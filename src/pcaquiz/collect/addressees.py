@@ -35,8 +35,9 @@ class Addressees:
         return True
 
     def identity(self, student: str) -> str:
-        sheets = self.owners.directory.called(student) if student else []
-        seen = self.seen.get(loose(student), set()) if student else set()
+        if not student:
+            raise Fault("adjust.no-student")
+        sheets, seen = self.owners.directory.called(student), self.seen.get(loose(student), set())
         if not sheets and not seen and (sheet := self.owners.sheet_coded(student)):
             sheets = [sheet]
         on_roster = {self.owners.identity(s.student, s.sheet): Owner(s, s.student, s.name, s.ids) for s in sheets}
@@ -45,5 +46,5 @@ class Addressees:
         if len(found) > 1:
             raise Fault("reject.two-students", ids=student, students=", ".join(found))
         if not found:
-            raise Fault("adjust.unknown-student", student=student or "-")
+            raise Fault("adjust.unknown-student", student=student)
         return found[0]

@@ -10,12 +10,12 @@ from pcaquiz.collect.record import digest
 from pcaquiz.errors import Fault
 from pcaquiz.files import one_line
 from pcaquiz.quiz.key import Key
-from pcaquiz.quiz.people import Directory, loose
+from pcaquiz.quiz.people import NAME_KINDS, Directory, kind_of, loose
 from pcaquiz.tables import Row, Table, csv_bytes, plain, read_tables, unguarded
 
 ADJUSTMENTS = "adjustments.csv"
 COLUMNS = ("student", "part", "answer", "points", "comment")
-_OTHER_HEADERS = {"studentid": "student", "id": "student", "comments": "comment"}
+_OTHER_HEADERS = {"studentid": "student", "id": "student", "comments": "comment", "mark": "points", "marks": "points"}
 _JAPANESE_HEADERS = {
     "学生": "student",
     "学籍番号": "student",
@@ -45,6 +45,9 @@ def read_adjustments(source: str, table: Table, inbox: Inbox) -> None:
     for name in COLUMNS:
         if names.count(name) > 1:
             raise Fault("reject.twice", name=name)
+    for at, name in enumerate(names):
+        if name not in COLUMNS and kind_of(header[at]) not in NAME_KINDS and any(row[at] for _, row in rows):
+            raise Fault("adjust.unknown-column", number=at + 1, name=header[at][:60], header=", ".join(COLUMNS))
     for number, row in rows:
         # An unquoted comma, as in 1,5 or in a vector, has moved the cells after it.
         if any(row[len(header) :]) or _is_split_decimal(dict(zip(names, row, strict=False))):
@@ -81,7 +84,7 @@ def adjustments_csv(rows: Iterable[Adjustment]) -> bytes:
 
 
 def number_text(points: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", points).split()).replace("−", "-").replace(",", ".")
+    return "".join(unicodedata.normalize("NFKC", points).split()).replace("−", "-").replace("–", "-").replace(",", ".")
 
 
 def is_ruling(row: Adjustment) -> bool:

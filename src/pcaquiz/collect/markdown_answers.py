@@ -6,9 +6,12 @@ Headings say which part a table answers, so nothing hidden has to survive the ed
 import html
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pcaquiz.collect.inbox import Inbox, Submission
+from pcaquiz.collect.owners import plain_code
 from pcaquiz.errors import Fault
 from pcaquiz.files import one_line
 from pcaquiz.parts import PARTS, Shape
@@ -17,10 +20,11 @@ from pcaquiz.quiz.people import Person
 from pcaquiz.reading.answer import Typed, is_blank
 from pcaquiz.reading.grammar import Unreadable
 from pcaquiz.reading.names import in_named_order
+from pcaquiz.reading.notation import MAX_CHARACTERS as MAX_ANSWER
 from pcaquiz.words import Words, languages, words_in
 
 MAX_CHARACTERS = 1_000_000
-_LONGEST_LINE = 10_000
+_LONGEST_LINE, _LONGEST_LABEL = 10_000, 500
 
 _PART_HEADING = re.compile(r"[(（]([a-z])[)）]")
 _RULE = re.compile(r"[:-]+")
@@ -57,6 +61,9 @@ def read_markdown(source: str, text: str, inbox: Inbox) -> None:
     # A teacher's own template may show the code without its label.
     words = set(re.findall(r"[\w-]+", (code or "\n".join(lines[:40])).upper()))
     sheet = next((sheet for sheet in key.sheets if sheet.sheet.upper() in words), None)
+    codes = {plain_code(found) for found in _fields(lines, "code", [key.words])}
+    if len(codes & {plain_code(other.sheet) for other in key.sheets}) > 1:
+        raise Fault("markdown.several")
     # A quiz's sheets are laid out alike, so the answers are kept even when the code is mistyped.
     layout = sheet or key.sheets[0]
     sections = _sections(lines, layout, key.words)
@@ -83,7 +90,7 @@ def _lines(text: str) -> list[str]:
 
 def _plain(markdown: str) -> str:
     """A heading or a field as it is shown, without its marks and a line to write on."""
-    text = re.sub(r"\\([^\w\s]|_)|[*`]|(?<!\w)_+|_(?!\w)", lambda mark: mark[1] or "", markdown)
+    text = re.sub(r"\\([^\w\s]|_)|[*`]|(?<!\w)_+|_(?!\w)", lambda mark: mark[1] or "", markdown[:_LONGEST_LABEL])
     return one_line(re.sub(r"^_{2,}|_{2,}$", "", text.strip()))
 
 
@@ -93,10 +100,15 @@ def _is_solution(lines: list[str], key: Key) -> bool:
 
 
 def _field(lines: list[str], name: str, own_words: list[Words]) -> str:
-    """What follows a label such as Student ID, in the list at the top."""
+    """The first in the list at the top."""
+    return next(_fields(lines[:40], name, own_words), "")
+
+
+def _fields(lines: list[str], name: str, own_words: list[Words]) -> Iterator[str]:
+    """What follows a label such as Student ID."""
     labels = "|".join(re.escape(words(f"sheet.{name}")) for words in [*own_words, *map(words_in, languages())])
     pattern = re.compile(rf"[-+*\s_]*(?:{labels})[*_ ]*[:：](?:\*\*|__)?(.*)", re.IGNORECASE)
-    return next((_plain(match[1])[:500] for line in lines[:40] if (match := pattern.match(line))), "")
+    return (_plain(match[1]) for line in lines if (match := pattern.match(line[:_LONGEST_LABEL])))
 
 
 def _headings(lines: list[str], sheet: Sheet, words: Words) -> dict[int, Place | None]:
@@ -109,6 +121,9 @@ def _headings(lines: list[str], sheet: Sheet, words: Words) -> dict[int, Place |
         if line.startswith("#") or re.fullmatch("={3,}|-{3,}", below)
     }
     numbers = {at: int(match[1]) - 1 for at, title in titles.items() if (match := problem_heading.match(title))}
+    # A student's own note may name a problem too. The sheet's heading is the one that its part (a) follows.
+    following = dict(pairwise([at for at, title in titles.items() if at in numbers or _PART_HEADING.match(title)]))
+    numbers = {at: n for at, n in numbers.items() if not re.match("[(（][b-z]", titles.get(following.get(at, -1), ""))}
     by_letter = {(i, part_letter(sheet.problems[i], name)): (i, name) for i, name in asked_parts(sheet)}
     unheaded = set(range(len(sheet.problems))) - set(numbers.values())
     found: dict[int, Place | None] = {}
@@ -186,6 +201,8 @@ def _entries(table: Rows, shape: Shape) -> Typed:
 
 def _entry(cell: str) -> str:
     """A cell without the marks that only dress it, and without what was struck out."""
+    if len(cell) > MAX_ANSWER:
+        return cell
     text = re.sub(r"\\([-+*_.~^$<>=])", r"\1", html.unescape(re.sub(r"<br ?/?>|~~[^~]*~~|`", " ", cell)))
     text = text.strip().strip("_ ")
     text = bare if (bare := text.strip("*")) and text.startswith("*") and text.endswith("*") else text

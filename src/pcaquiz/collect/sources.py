@@ -1,10 +1,8 @@
 """Walking files, folders and zips, one file at a time. No name in a zip ever becomes a path on the disk."""
 
 import hashlib
-import lzma
 import os
 import zipfile
-import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +12,7 @@ from typing import IO
 
 from pcaquiz.collect.inbox import Inbox
 from pcaquiz.errors import Fault
-from pcaquiz.files import MAX_BYTES, decode
+from pcaquiz.files import MAX_BYTES, ZIP_ERRORS, decode
 
 # A class's pages in colour come to a gigabyte. They are never in memory all at once.
 MAX_SCAN_BYTES = 2_000_000_000
@@ -23,7 +21,6 @@ _DEEPEST_ZIP = 3
 _GREATEST_SHRINKAGE = 10
 _IN_MEMORY = 4_000_000
 _UTF8_NAME = 0x800
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError, ValueError)
 # What systems and editors leave behind.
 _CLUTTER = (
     *("__macosx", "thumbs.db", "desktop.ini", ".ds_store", ".git", "._*", "~$*", ".~lock.*"),
@@ -137,7 +134,8 @@ def _name_of(member: zipfile.ZipInfo) -> str:
 
 
 def _members(zip_name: str, archive: zipfile.ZipFile, inbox: Inbox) -> list[tuple[str, zipfile.ZipInfo]]:
-    members = [(name, member) for member in archive.infolist() if not (name := _name_of(member)).endswith("/")]
+    named = ((_name_of(member), member) for member in archive.infolist())
+    members = [(name, member) for name, member in named if member.file_size or not name.endswith("/")]
     folders: dict[str, set[str]] = {}
     for name, _ in members:
         for folder, step in _steps(zip_name, name):
@@ -167,7 +165,7 @@ def _unzipped(source: Source, inbox: Inbox, room: list[int], depth: int = 0) -> 
         return
     try:
         archive = zipfile.ZipFile(source.file)
-    except _ZIP_ERRORS:
+    except ZIP_ERRORS:
         _reject(source.name, Fault("file.damaged-zip"), inbox)
         return
     members = _members(source.name, archive, inbox)
@@ -193,7 +191,7 @@ def _unzipped(source: Source, inbox: Inbox, room: list[int], depth: int = 0) -> 
                 with archive.open(member) as file:
                     while chunk := file.read(1 << 20):
                         copy.write(chunk)
-            except _ZIP_ERRORS:
+            except ZIP_ERRORS:
                 _reject(inner, Fault("file.damaged-zip"), inbox)
             else:
                 yield from _unzipped(Source(inner, copy, copy.tell()), inbox, room, depth + 1)

@@ -111,3 +111,5 @@ def read_files(paths: list[Path], inbox: Inbox, model: Path | None = None) -> No
             readers.read(source)
         except Fault as fault:
             inbox.reject(source.name, fault)
+        except MemoryError:
+            inbox.reject(source.name, Fault("file.no-memory"))

@@ -10,7 +10,7 @@ from xml.dom import minidom
 from xml.parsers.expat import ExpatError
 
 from pcaquiz.errors import Fault, QuizError
-from pcaquiz.files import encoding_of, open_zip
+from pcaquiz.files import ZIP_ERRORS, encoding_of, open_zip
 from pcaquiz.tables import Table
 
 # By the row's number from 1, and the column's index from 0.
@@ -22,7 +22,7 @@ def with_cells(data: bytes, table: Table, changes: Changes, decimal_mark: str) -
         return _text_with(data, table.separator, changes, decimal_mark)
     try:
         return _workbook_with(data, table.sheet, changes)
-    except (KeyError, ValueError, StopIteration, IndexError, ExpatError, zipfile.BadZipFile):
+    except (LookupError, StopIteration, ExpatError, *ZIP_ERRORS):
         raise Fault("file.damaged-workbook") from None
 
 

@@ -44,6 +44,8 @@ def fill(
         data = read_bytes(path)
         export, item = _chosen(data, title)
         stated = _number(item.maximum)
+        if stated is None and re.search(r"\d", item.maximum) and not maximum:
+            raise QuizError(f"the maximum of '{item.title}', {item.maximum[:40]}, is unclear; give it with --max-grade")
         if stated and maximum and stated != maximum:
             raise QuizError(f"'{item.title}' is out of {stated:g} in this file, not {maximum:g}; leave out --max-grade")
         maximum = stated or maximum or report.item_maximum or report.key.sheets[0].max_points
@@ -87,7 +89,9 @@ def fill(
 
 
 def _number(cell: str) -> float | None:
-    return float(cell.replace(",", ".")) if re.fullmatch(r"\d{1,9}([.,]\d+)?", cell) else None
+    """None for 1,000, whose comma may be a decimal point or not."""
+    is_clear = re.fullmatch(r"\d{1,9}([.,]\d+)?", cell) and not re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell)
+    return float(cell.replace(",", ".")) if is_clear else None
 
 
 def _chosen(data: bytes, title: str | None) -> tuple[Export, Item]:

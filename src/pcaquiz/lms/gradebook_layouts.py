@@ -8,7 +8,7 @@ from pcaquiz.quiz.grading_worksheet import grading_worksheet
 from pcaquiz.quiz.people import header_score, kind_of, person_columns, person_in
 from pcaquiz.tables import Row, Table, plain
 
-_NUMBER = r"\d{1,9}(?:[.,]\d{1,9})?"
+_NUMBER = r"\d{1,9}(?:[.,]\d{1,9}){0,2}"
 
 
 @dataclass(frozen=True)

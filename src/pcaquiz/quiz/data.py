@@ -16,7 +16,9 @@ from pcaquiz.tables import Row, Table, plain, read_tables, unguarded
 from pcaquiz.words import Words
 
 _NUMBER = r"[+-]?(\d[\d,]{0,110}(\.\d{0,110})?|\.\d{1,110})([eE][+-]?\d{1,3}|/\d{1,110})?"
-_ONE_NUMBER = re.compile(rf"{_NUMBER} ?%?")
+# As in 1 200,5 and 1.200,5. They count as numbers, so that they are refused and not passed over as text.
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(([ .]\d{3}){1,9},\d+|(\.\d{3}){2,9})")
+_ONE_NUMBER = re.compile(rf"{_NUMBER} ?%?|{_GROUPED.pattern}")
 _SEVERAL_NUMBERS = re.compile(rf"{_NUMBER}[\s;|]+{_NUMBER}")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "?", "欠損"}
@@ -70,7 +72,8 @@ def _is_missing(cell: str) -> bool:
 
 def _numbers_in(row: Row) -> int:
     """A cell that holds two numbers shows that the row was split at the wrong separator."""
-    return 0 if any(map(_SEVERAL_NUMBERS.fullmatch, row[:100])) else sum(map(_is_number, row[:100]))
+    is_missplit = any(_SEVERAL_NUMBERS.fullmatch(cell) and not _is_number(cell) for cell in row[:100])
+    return 0 if is_missplit else sum(map(_is_number, row[:100]))
 
 
 def load_data(path: Path, columns: Sequence[str], words: Words) -> Data:
@@ -230,7 +233,11 @@ def _may_be_dates(cells: Row) -> bool:
 def _values(body: Numbered, used: list[_Column]) -> dict[int, Row]:
     """By row number, each cell as a plain number, or empty if it is missing. Rows with no number are left out."""
     picked = {number: ["" if _is_missing(row[c.at]) else _ascii(row[c.at]) for c in used] for number, row in body}
-    picked = {number: row for number, row in picked.items() if any(map(_is_number, row))}
+    numeric = [number for number, row in picked.items() if any(map(_is_number, row))]
+    # A full row of text among the data may be the header of a second table, so it stays, to be refused.
+    worded = [number for number, row in picked.items() if all(row) and numeric[0] < number < numeric[-1]]
+    picked = {number: picked[number] for number in sorted({*numeric, *worded})}
+    has_thousands = [_has_thousands_points(column) for column in zip(*picked.values(), strict=True)]
     cells = [cell for row in picked.values() for cell in row]
     decimal_commas = any("," in cell and not _THOUSANDS.fullmatch(cell.rstrip(" %")) for cell in cells)
     decimal_points = any("." in cell for cell in cells)
@@ -239,12 +246,19 @@ def _values(body: Numbered, used: list[_Column]) -> dict[int, Row]:
         for at, cell in enumerate(row):
             if cell and not _is_number(cell):
                 raise QuizError(f"row {number}: '{cell[:40]}' is not a number")
-            if "," in cell and decimal_commas == decimal_points:
+            is_grouped = _GROUPED.fullmatch(cell) or (has_thousands[at] and "." in cell)
+            if is_grouped or ("," in cell and decimal_commas == decimal_points):
                 raise QuizError(f"row {number}: '{cell}' is ambiguous; use a decimal point, and no thousands separator")
             if cell and in_percent.setdefault(at, "%" in cell) != ("%" in cell):
                 raise QuizError(f"row {number}: column {used[at].title} has numbers both with and without %")
     comma = "." if decimal_commas else ""
     return {number: [cell.rstrip(" %").replace(",", comma) for cell in row] for number, row in picked.items()}
+
+
+def _has_thousands_points(cells: Sequence[str]) -> bool:
+    """As with 1.200 beside 950."""
+    could_be = all(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell) for cell in cells if "." in cell)
+    return could_be and any(re.fullmatch(r"-?\d{3}", cell) for cell in cells)
 
 
 def _titles(columns: list[_Column]) -> str:

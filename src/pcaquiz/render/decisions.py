@@ -128,9 +128,8 @@ class Decisions:
             controls.append(self._which_attempt(results))
         if result.waits == self.words("wait.stranger"):
             controls.append(Fields(("", attempt.id, OWNER), ("student",), text=self.words("report.whose")))
-            controls.append(
-                Choice([Option(self.words("report.new-student"), [(result.student or "", attempt.id, COUNT)])])
-            )
+            row = (result.student or "", attempt.id, COUNT)
+            controls.append(Choice([Option(self.words("report.new-student"), [row])]))
         if result.waits in (self.words("wait.two-folders"), self.words("wait.two-sheets")):
             for other in (other.attempt for other in results):
                 picture = _image(other.paper.pictures.get("student")) if other.paper else ""
