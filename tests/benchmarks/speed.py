@@ -72,7 +72,7 @@ def timed(command, folder, start=None):
 
 
 def measure(jobs, exercises, rounds, scratch):
-    """For each job and size, the median seconds and the peak memory."""
+    """For each job and size, the least seconds and the peak memory."""
     folders = {size: scratch / str(size) for job in jobs.values() for size in job.sizes}
     for size, folder in folders.items():
         folder.mkdir()
@@ -84,8 +84,9 @@ def measure(jobs, exercises, rounds, scratch):
         command = jobs[name].command.format(size=size, exercises=" ".join(exercises))
         units.append(timed(UNIT, scratch)[0])
         runs[name, size].append(timed(command, folders[size], jobs[name].start))
-    found = {run: (statistics.median(s for s, _ in times), max(mb for _, mb in times)) for run, times in runs.items()}
-    return statistics.median(units), found
+    # Other work on the machine only ever adds time. Each job's best is held against the unit's best of as many runs.
+    found = {run: (min(s for s, _ in times), max(mb for _, mb in times)) for run, times in runs.items()}
+    return statistics.median(min(units[at :: len(runs)]) for at in range(len(runs))), found
 
 
 def report(jobs, unit, found):
@@ -107,7 +108,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("exercises", nargs="*", help="in place of the default quiz")
     parser.add_argument("--only", default="", help="the jobs whose names hold this")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--small", action="store_true", help="leave out the larger classes")
     options = parser.parse_args()
     chosen = {name: job for name, job in JOBS.items() if options.only in name}

@@ -129,7 +129,7 @@ def test_a_teachers_template_is_used_and_its_errors_are_named():
 def test_the_ellipse_is_drawn_at_equal_scale():
     view = view_of(problems("projection-2x2", 60)[0])
     ellipse = next(line.points for line in principal_axes(view.numeric, True).lines if line.colour == "grey")
-    major, minor = (abs(complex(*ellipse[k]) - complex(*ellipse[k + 36])) for k in (0, 18))
+    major, minor = (abs(complex(*ellipse[k]) - complex(*ellipse[k + 24])) for k in (0, 12))
     assert (major / minor) ** 2 == pytest.approx(view.short.eigenvalues[0] / view.short.eigenvalues[1], rel=0.02)
 
 

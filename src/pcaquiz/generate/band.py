@@ -25,6 +25,9 @@ class Work(NamedTuple):
         zeros = (abs(matrices) < 1e-9).sum(axis=(1, 2))
         return cls(np.linalg.det(matrices).round(6), zeros, abs(np.linalg.det(shifted)) < 1e-9)
 
+    def part(self, places: slice) -> "Work":
+        return Work(self.determinants[places], self.zeros[places], self.has_root_1[places])
+
     def count_in_bands(self, zeros: int, has_root_1: bool, leasts: Array) -> Integers:
         """For each least determinant, how many of the matrices its band holds."""
         rising = np.sort(self.determinants[(self.zeros == zeros) & (self.has_root_1 == has_root_1)])

@@ -86,7 +86,8 @@ class Dealer:
         stack, start = analysed(matrices, self.recipe), len(held)
         if not len(fresh):
             raise self._exhausted()
-        distances = choose_band(Work.of(stack[start:]), Work.of(stack[:start])).distances(Work.of(stack))
+        work = Work.of(stack)
+        distances = choose_band(work.part(slice(start, None)), work.part(slice(start))).distances(work)
         spread = Spread(stack)
         for place in range(start):
             spread.dealt(place)

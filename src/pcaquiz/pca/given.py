@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 from itertools import combinations
 from operator import mul
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from msgspec import Struct
 
@@ -137,6 +137,9 @@ def check_given(given: Given) -> None:
 
 
 def _rows(name: str, rows: list[list[Number]], d: int) -> list[list[Rational]]:
+    # A key holds thousands of these, nearly all in small whole numbers.
+    if all(len(row) == d and all(type(x) is int and abs(x) < 10**9 for x in row) for row in rows):
+        return cast(list[list[Rational]], rows)
     exact, denominator = [], 1
     for number, row in enumerate(rows, 1):
         place = f"'{name}', row {number}" if len(rows) > 1 else f"'{name}'"

@@ -13,13 +13,14 @@ from pcaquiz.render.blocks import Dot, Drawing, Label, Line
 _LEFT, _BOTTOM, _MARGIN = 42, 30, 8
 # Of a longer table, rows at even steps are drawn.
 MOST_DOTS = 500
-_CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, 2 * np.pi, 73)])
+_CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, 2 * np.pi, 49)])
 
 
 def _some(rows: Array) -> Array:
     return rows[:: 1 + (len(rows) - 1) // MOST_DOTS or 1]
 
 
+@lru_cache(maxsize=1024)
 def _number(value: float, figures: int = 6) -> str:
     """Large and small values as 2e8 or 2e-8, which is short enough for an axis."""
     return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.{figures}g}")
