@@ -131,6 +131,8 @@ def locked(folder: Path) -> Iterator[None]:
 
 def one_line(text: str) -> str:
     """Users' text without line breaks, or control characters that would upset XML, TeX or a terminal."""
+    if text.isprintable():
+        return text.strip()
     text = re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
     return re.sub("[\ud800-\udfff\ufeff\ufffe\uffff\u200b\u202a-\u202e]", "", text).strip()
 

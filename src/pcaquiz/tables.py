@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -56,6 +57,7 @@ class Table:
         return header, [(n, row + [""] * (len(header) - len(row))) for n, row in body if row != header]
 
 
+@lru_cache(maxsize=4096)
 def plain(header: str) -> str:
     """A header without its case, width, spaces and punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", header[:200]).casefold())

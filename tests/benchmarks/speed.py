@@ -108,7 +108,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("exercises", nargs="*", help="in place of the default quiz")
     parser.add_argument("--only", default="", help="the jobs whose names hold this")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--small", action="store_true", help="leave out the larger classes")
     options = parser.parse_args()
     chosen = {name: job for name, job in JOBS.items() if options.only in name}

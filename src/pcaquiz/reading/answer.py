@@ -29,6 +29,8 @@ _SHORTHANDS = {"polynomial": shorthand.polynomial, "roots": shorthand.roots}
 _FROM_A_PROGRAM = re.compile(r"(?<![{\w])(array|matrix) *\(|\[,1\]|\[\[[^,]*\]\s+\[|^[ \t]*0 +1\b", re.IGNORECASE)
 # A choice by its variable, or with a word for what is counted.
 _CHOICE = re.compile(r"[xy]_?\{?(\d)\}?|(\d) ?(?:個|つ|番|components?|PCs?)")
+# Most exact values. They hold no prompt, unit, name or table to look for.
+_BARE_FORMULA = re.compile(r"(?:sqrt|[-0-9√/*()])+")
 _LAID_OUT = re.compile(r"[\d.][ \t]+-?[\d.]+\s*\n|matrix\}")
 
 
@@ -157,6 +159,8 @@ class _Reader:
     def _text(self, text: str, shape: Shape, place: int) -> Tree:
         if len(text) > MAX_CHARACTERS:
             raise Unreadable("length")
+        if not shape and _BARE_FORMULA.fullmatch(text):
+            return read_text(text, shape)
         text = without_prompts(text)
         if self.part.is_choice and (choice := _CHOICE.fullmatch(respell(with_symbols(text, self.variables)))):
             return float(choice[1] or choice[2])
