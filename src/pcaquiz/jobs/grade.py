@@ -46,8 +46,11 @@ def read_class(
         raise unknown("attempt", str(attempt), get_args(Rule))
     if paths and not any(path.exists() for path in paths):
         raise QuizError(f"{', '.join(map(str, paths))}: no such file or folder")
-    recorded, recorded_model = recorded_paths(folder)
-    model_path = Path(model) if model else recorded_model if recorded_model and recorded_model.exists() else None
+    recorded, model_path = recorded_paths(folder)
+    if model:
+        model_path = Path(model)
+    elif model_path and not model_path.exists():
+        model_path = None
     if not (paths or recorded):
         raise QuizError("name the answers to mark, or with --out a results folder to regrade")
 

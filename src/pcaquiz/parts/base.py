@@ -190,6 +190,11 @@ def any_whole(matches: Mask) -> bool:
     return any(map(all, matches.reshape(len(matches), -1).tolist()))
 
 
+def zero_variance(w: Numeric) -> str | None:
+    """The refusal of a part that divides by the standard deviations."""
+    return None if w.deviations.all() else "divides by a variance that is zero; drop it"
+
+
 def differ(left: Array | float, right: Array | float) -> bool:
     """Whether two sides of a check differ by more than rounding explains."""
     return bool(np.any(np.abs(left - right) > 0.02 * np.max(np.abs(right))))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from pcaquiz.parts.base import Check, Formula, Mistake, Part, differ
+from pcaquiz.parts.base import Check, Formula, Mistake, Part, differ, zero_variance
 from pcaquiz.parts.basis import is_orthogonal
 from pcaquiz.parts.mistakes import SIGN_MISMATCH, TRANSPOSED, WRONG_ORDER, flipped, is_unstandardized
 from pcaquiz.pca.numeric import Numeric
@@ -72,7 +72,7 @@ class VariableCorrelations(Part):
         return values * _deviations(w)
 
     def refusal(self, w: Numeric, asked: Collection[Part]) -> str | None:
-        return None if w.deviations.all() else "divides by a variance that is zero; drop it"
+        return zero_variance(w)
 
 
 def _going_back(matrix: Formula, vector: Formula) -> tuple[Mistake, ...]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from pcaquiz.parts.base import Part
+from pcaquiz.parts.base import Part, zero_variance
 from pcaquiz.pca.given import rational
 from pcaquiz.pca.numeric import Numeric
 from pcaquiz.pca.spectrum import Array
@@ -77,10 +77,8 @@ class StrongestVariable(_Choice):
         return float(np.diff(np.sort(closeness(w)))[..., -1].min())
 
     def refusal(self, w: Numeric, asked: Collection[Part]) -> str | None:
-        if not w.deviations.all():
-            return "divides by a variance that is zero; drop it"
         tie = "has no one answer, since two variables are as closely correlated with the first component; drop it"
-        return _no_first_component(w) or (tie if self.margin(w) < TIE else None)
+        return zero_variance(w) or _no_first_component(w) or (tie if self.margin(w) < TIE else None)
 
 
 def _statement(signs: Array) -> Array:

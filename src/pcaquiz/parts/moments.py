@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcaquiz.parts.base import Formula, Mistake, Part
+from pcaquiz.parts.base import Formula, Mistake, Part, zero_variance
 from pcaquiz.parts.mistakes import MIXED_DIVISORS, WRONG_DIVISOR, WRONG_MATRIX, divisors, has_data, is_unstandardized
 from pcaquiz.parts.tolerance import is_rounded
 from pcaquiz.pca.given import Given
@@ -90,7 +90,7 @@ class Correlation(_AnalysedMatrix):
         return (abs(values) > 1 + tolerance).any()
 
     def refusal(self, w: Numeric, asked: Collection[Part]) -> str | None:
-        return None if w.deviations.all() else "divides by a variance that is zero; drop it"
+        return zero_variance(w)
 
     def is_given(self, given: Given) -> bool:
         return not given.standardize

@@ -58,7 +58,7 @@ _SHAPED = {
 
 def clean(text: str) -> str:
     """On one line, but keeping the spaces that stand beside inline mathematics."""
-    return text if text.isprintable() else one_line(f"|{text}|")[1:-1]
+    return one_line(f"|{text}|")[1:-1]
 
 
 def markdown(text: str) -> str:
